@@ -1,0 +1,43 @@
+cmake_minimum_required(VERSION 3.18)
+project(perfmemdb VERSION 0.1.0 LANGUAGES C)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+
+option(PERFMEMDB_WERROR "Treat compiler warnings as errors" OFF)
+set(PERFMEMDB_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes)
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 PERFMEMDB_VERSION="${PROJECT_VERSION}")
+if(PERFMEMDB_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(PERFMEMDB_SANITIZE)
+  add_compile_options(-fsanitize=${PERFMEMDB_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${PERFMEMDB_SANITIZE})
+endif()
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET glib-2.0 sqlite3 zlib libzstd libxxhash jansson)
+
+include(tools/cmake/Embed.cmake)
+embed_files(${CMAKE_BINARY_DIR}/embedded_files.c schema/*.sql queries/*.sql)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS convert/*.c)
+add_library(convert STATIC ${library_sources} ${CMAKE_BINARY_DIR}/embedded_files.c)
+target_include_directories(convert PUBLIC ${CMAKE_SOURCE_DIR})
+target_link_libraries(convert PUBLIC PkgConfig::LIBS Threads::Threads m)
+
+file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS tools/perfmemdb/*.c)
+add_executable(perfmemdb ${command_sources})
+target_link_libraries(perfmemdb PRIVATE convert)
+
+include(CTest)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()
