@@ -1,0 +1,28 @@
+# Debian's python3-pytest is installed for the system's interpreter, whichever comes first in PATH.
+find_program(PERFMEMDB_PYTHON python3 HINTS /usr/bin)
+pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
+if(NOT PERFMEMDB_PYTHON OR NOT CMOCKA_FOUND)
+  message(WARNING "The tests need Python 3 and cmocka, and are left out: run tools/setup test")
+  return()
+endif()
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.c)
+foreach(source IN LISTS unit_sources)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(unit_${name} ${source})
+  target_link_libraries(unit_${name} PRIVATE convert PkgConfig::CMOCKA)
+  add_test(NAME unit_${name} COMMAND unit_${name})
+endforeach()
+
+# Each file leaves its results in results/, where tools/test finds the cases that were skipped.
+file(GLOB test_files CONFIGURE_DEPENDS test_*.py)
+foreach(file IN LISTS test_files)
+  get_filename_component(name ${file} NAME_WE)
+  add_test(NAME ${name}
+    COMMAND ${PERFMEMDB_PYTHON} -m pytest -q ${file} --junitxml=${CMAKE_CURRENT_BINARY_DIR}/results/${name}.xml
+            --basetemp=${CMAKE_CURRENT_BINARY_DIR}/${name}.tmp
+    WORKING_DIRECTORY ${CMAKE_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES
+    TIMEOUT 900
+    ENVIRONMENT "PERFMEMDB=$<TARGET_FILE:perfmemdb>;PERFMEMDB_TEST_CACHE=${CMAKE_BINARY_DIR}/test-cache")
+endforeach()

@@ -1,0 +1,82 @@
+"""Fixtures for every test file. docs/testing.md lists the environment variables."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+pytest.register_assert_rewrite("support")
+
+from support import ROOT  # noqa: E402
+from support.cache import cached_trace  # noqa: E402
+from support.perf import Perf  # noqa: E402
+from support.product import Perfmemdb  # noqa: E402
+
+
+def path_from_environment(name, default):
+    return Path(os.environ.get(name) or default).resolve()
+
+
+def find_peer(name):
+    folders = [os.environ["PATH"], f"{path_from_environment('PEERS', '/opt/peers')}/bin", "/opt/peers/bin"]
+    return shutil.which(name, path=os.pathsep.join(folders)) or pytest.skip(f"no {name}: run tools/install-peers")
+
+
+@pytest.fixture(scope="session")
+def perfmemdb_path():
+    path = path_from_environment("PERFMEMDB", ROOT / "build/perfmemdb")
+    assert path.is_file(), f"{path} is missing: build it, or set PERFMEMDB"
+    return path
+
+
+@pytest.fixture(scope="session")
+def perfmemdb(perfmemdb_path, tmp_path_factory):
+    return Perfmemdb(perfmemdb_path, tmp_path_factory.mktemp("perfmemdb"))
+
+
+@pytest.fixture(scope="session")
+def convert(perfmemdb):
+    """convert(Recording, bytes or path, *options) gives a Database."""
+    return perfmemdb.convert
+
+
+@pytest.fixture(scope="session")
+def make_trace():
+    """make_trace("pebs", "spe" or "spe-raw") gives the path of a cached trace, which must not be changed."""
+    folder = path_from_environment("PERFMEMDB_TEST_CACHE", ROOT / "build/test-cache")
+    return lambda kind, accesses=70_000, seed=1: cached_trace(folder, kind, accesses, seed)
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    path = path_from_environment("PERFMEMDB_CORPUS", ROOT.parent / "shared/corpus")
+    if not path.is_dir():
+        pytest.skip(f"no corpus of real recordings at {path}: set PERFMEMDB_CORPUS")
+    return path
+
+
+@pytest.fixture(scope="session")
+def perf():
+    return Perf(find_peer("perf-new"))
+
+
+@pytest.fixture(scope="session")
+def duckdb_path():
+    return find_peer("duckdb")
+
+
+def fail_if_skipped(report):
+    if report.skipped and os.environ.get("PERFMEMDB_NO_SKIP") == "1":
+        report.outcome = "failed"
+        report.longrepr = f"PERFMEMDB_NO_SKIP=1 allows no skip: {report.longrepr}"
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_runtest_makereport():
+    fail_if_skipped((yield).get_result())
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_make_collect_report():
+    fail_if_skipped((yield).get_result())
