@@ -1,0 +1,30 @@
+/* A file that appears only when whole: written beside its target, synced, then renamed. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+struct output {
+    char *path;      /* the target, after following a symbolic link */
+    char *temp_path; /* where to write; NULL before output_begin and after output_commit */
+    int fd;          /* open on temp_path */
+    bool replace;
+};
+
+/* Creates the empty temporary file. Fails if `path` exists and `replace` is false, or if it is
+ * anything but a regular file. Errors here and in output_commit name the path. */
+bool output_begin(struct output *output, const char *path, bool replace, GError **err);
+
+/* Puts the file in place. Flush and close other handles on it first. Without `replace`, fails if
+ * the target has appeared since output_begin. */
+bool output_commit(struct output *output, GError **err);
+
+/* Frees the struct's contents and removes an uncommitted file. Safe on a zeroed struct. */
+void output_discard(struct output *output);
+
+/* Removes every uncommitted file. Async-signal-safe; for a process that is about to die. */
+void output_remove_pending(void);
+
+/* g_auto(Output) output = {0}; */
+typedef struct output Output;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Output, output_discard)

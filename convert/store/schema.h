@@ -1,0 +1,16 @@
+/* Creates the tables and views from the embedded SQL. */
+#pragma once
+
+#include "convert/store/database.h"
+
+/* Stamps an empty database, runs the files in schema/ and then those in queries/, and fills
+ * column_doc from their comments, which are laid out like this:
+ *
+ *     -- What the table or view holds,
+ *     -- on any number of lines.
+ *     CREATE TABLE name (
+ *       column TYPE,  -- description
+ *       PRIMARY KEY (column)
+ *     );
+ */
+bool schema_create(sqlite3 *db, GError **err);

@@ -1,0 +1,11 @@
+-- What did the other caches answer?
+-- title: Snoops
+-- empty: No memory accesses were sampled.
+SELECT event, op,
+  CASE WHEN remote = 1 THEN 'remote ' ELSE '' END || snoop AS snoop,
+  samples,
+  round(sample_pct, 2) AS "%",
+  round(latency_mean, 2) AS "mean latency"
+FROM snoops
+WHERE trace_id = :trace
+LIMIT :limit;

@@ -1,0 +1,152 @@
+#include "tools/perfmemdb/format/grid.h"
+
+#include "tools/perfmemdb/text.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MIN_TEXT_WIDTH = 4 };
+
+struct cell {
+    char *text; /* printable */
+    bool is_text;
+};
+
+static struct cell *cell_at(const struct grid *grid, size_t row, size_t column)
+{
+    return &g_array_index(grid->cells, struct cell, row * grid->column_count + column);
+}
+
+/* Two decimals, or what it takes to show three significant digits. */
+static char *real_text(double value)
+{
+    double size = fabs(value);
+    if (size >= 1e15 || (size > 0 && size < 1e-4))
+        return g_strdup_printf("%.3g", value);
+    int decimals = size > 0 && size < 1 ? 2 - (int)floor(log10(size)) : 2;
+    char *text = g_strdup_printf("%.*f", decimals, value);
+    for (char *last = text + strlen(text) - 1; decimals > 2 && *last == '0'; decimals--)
+        *last-- = '\0';
+    return text;
+}
+
+static struct cell text_cell(const char *bytes, size_t length)
+{
+    return (struct cell){.text = text_printable(bytes, length), .is_text = true};
+}
+
+static struct cell read_cell(const struct result *result, int column)
+{
+    switch (sqlite3_column_type(result->statement, column)) {
+    case SQLITE_NULL:
+        return (struct cell){.text = g_strdup("-")};
+    case SQLITE_FLOAT:
+        return (struct cell){.text = real_text(sqlite3_column_double(result->statement, column))};
+    case SQLITE_TEXT: {
+        const char *bytes = (const char *)sqlite3_column_text(result->statement, column);
+        return text_cell(bytes, (size_t)sqlite3_column_bytes(result->statement, column));
+    }
+    default:
+        return (struct cell){.text = result_text(result, column)};
+    }
+}
+
+static char *render(const struct grid *grid, const struct cell *cell, size_t width)
+{
+    if (!cell->is_text)
+        return g_strdup(cell->text);
+    return grid->style->render ? grid->style->render(cell->text, width) : text_elide(cell->text, width);
+}
+
+static void add_cell(struct grid *grid, struct grid_column *column, struct cell cell)
+{
+    g_autofree char *shown = render(grid, &cell, SIZE_MAX);
+    size_t width = text_width(shown);
+    column->width = MAX(column->width, width);
+    if (!cell.is_text)
+        column->min_width = MAX(column->min_width, width);
+    g_array_append_val(grid->cells, cell);
+}
+
+static void add_row(struct grid *grid, const struct result *result)
+{
+    for (int i = 0; i < (int)grid->column_count; i++) {
+        int type = sqlite3_column_type(result->statement, i);
+        grid->columns[i].has_text |= type == SQLITE_TEXT || type == SQLITE_BLOB;
+        grid->columns[i].has_number |= type == SQLITE_INTEGER || type == SQLITE_FLOAT;
+        add_cell(grid, &grid->columns[i], read_cell(result, i));
+    }
+    grid->row_count++;
+}
+
+static size_t row_width(const struct grid *grid)
+{
+    const struct grid_style *style = grid->style;
+    size_t width =
+        strlen(style->left) + strlen(style->between) * (grid->column_count - 1) + strlen(style->right);
+    for (size_t i = 0; i < grid->column_count; i++)
+        width += grid->columns[i].width;
+    return width;
+}
+
+static struct grid_column *widest_shrinkable(const struct grid *grid)
+{
+    struct grid_column *widest = NULL;
+    for (struct grid_column *column = grid->columns; column < grid->columns + grid->column_count; column++)
+        if (column->width > column->min_width && (!widest || column->width > widest->width))
+            widest = column;
+    return widest;
+}
+
+static void shrink(struct grid *grid, size_t max_width)
+{
+    for (size_t width = row_width(grid); width > max_width; width--) {
+        struct grid_column *column = widest_shrinkable(grid);
+        if (!column)
+            return;
+        column->width--;
+    }
+}
+
+void grid_init(struct grid *grid, const struct grid_style *style, struct result *result, size_t max_width)
+{
+    int count = sqlite3_column_count(result->statement);
+    *grid = (struct grid){style, (size_t)count, 1, g_new0(struct grid_column, count),
+                          g_array_new(FALSE, FALSE, sizeof(struct cell))};
+    for (int i = 0; i < count; i++) {
+        const char *name = sqlite3_column_name(result->statement, i);
+        grid->columns[i] = (struct grid_column){.width = style->min_width, .min_width = MIN_TEXT_WIDTH};
+        add_cell(grid, &grid->columns[i], text_cell(name, strlen(name)));
+    }
+    for (; result->has_row; result_next(result))
+        add_row(grid, result);
+    if (max_width)
+        shrink(grid, max_width);
+}
+
+void grid_deinit(struct grid *grid)
+{
+    for (guint i = 0; i < grid->cells->len; i++)
+        g_free(g_array_index(grid->cells, struct cell, i).text);
+    g_array_unref(grid->cells);
+    g_free(grid->columns);
+}
+
+bool grid_aligns_right(const struct grid *grid, size_t column)
+{
+    return grid->columns[column].has_number && !grid->columns[column].has_text;
+}
+
+void grid_print_row(const struct grid *grid, size_t row, FILE *out)
+{
+    g_autoptr(GString) line = g_string_new(grid->style->left);
+    for (size_t i = 0; i < grid->column_count; i++) {
+        g_autofree char *shown = render(grid, cell_at(grid, row, i), grid->columns[i].width);
+        int padding = (int)(grid->columns[i].width - text_width(shown));
+        int before = grid_aligns_right(grid, i) ? padding : 0;
+        g_string_append_printf(line, "%s%*s%s%*s", i ? grid->style->between : "", before, "", shown,
+                               padding - before, "");
+    }
+    g_string_append(line, grid->style->right);
+    fprintf(out, "%s\n", g_strchomp(line->str));
+}

@@ -1,0 +1,93 @@
+/* The perfmemdb command: sets the process up and hands over to a subcommand. */
+#include "convert/base/output.h"
+#include "tools/perfmemdb/cli.h"
+
+#include <locale.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+static const struct command {
+    const char *name;
+    int (*run)(int argc, char **argv);
+    const char *summary;
+} commands[] = {
+    {"report", cmd_report, "Print the cache-level, snoop and contention reports, or any view"},
+    {"query", cmd_query, "Run a SQL query on a database"},
+};
+
+static void print_help(FILE *out)
+{
+    fputs("Usage: perfmemdb COMMAND [ARGUMENT...]\n\n"
+          "Turns perf.data and Arm SPE traces into a SQLite database of memory accesses.\n\n"
+          "Commands:\n",
+          out);
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        fprintf(out, "  %-10s %s\n", commands[i].name, commands[i].summary);
+    fputs("\nOptions:\n"
+          "  --help     Show this help or, after a command, that command's\n"
+          "  --version  Show the version\n",
+          out);
+}
+
+static int run_command(int argc, char **argv)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        if (strcmp(argv[0], commands[i].name) == 0)
+            return commands[i].run(argc, argv);
+    cli_say("perfmemdb: unknown command '%s'; see 'perfmemdb --help'", argv[0]);
+    return EXIT_ERROR;
+}
+
+static bool asks_for_help(const char *argument)
+{
+    return g_strv_contains((const char *[]){"help", "--help", "-h", NULL}, argument);
+}
+
+static int dispatch(int argc, char **argv)
+{
+    if (argc < 2) {
+        print_help(stderr);
+        return EXIT_ERROR;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        puts("perfmemdb " PERFMEMDB_VERSION);
+        return EXIT_OK;
+    }
+    if (!asks_for_help(argv[1]))
+        return run_command(argc - 1, argv + 1);
+    if (argc > 2 && !asks_for_help(argv[2]))
+        return run_command(2, (char *[]){argv[2], "--help", NULL});
+    print_help(stdout);
+    return EXIT_OK;
+}
+
+static void clean_up_and_die(int number)
+{
+    output_remove_pending();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void handle_signals(void)
+{
+    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    struct sigaction action = {.sa_handler = clean_up_and_die};
+    sigfillset(&action.sa_mask);
+    for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++) {
+        /* A signal that the parent ignores, as nohup does, stays ignored. */
+        struct sigaction inherited;
+        if (sigaction(fatal[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
+            sigaction(fatal[i], &action, NULL);
+    }
+    /* Passing the file size limit then fails like any other write. */
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+int main(int argc, char **argv)
+{
+    /* Arguments and output are UTF-8 whatever the user's locale. */
+    setlocale(LC_CTYPE, "C.UTF-8");
+    handle_signals();
+    return cli_finish(dispatch(argc, argv));
+}

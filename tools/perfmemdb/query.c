@@ -1,0 +1,47 @@
+/* perfmemdb query: runs one SQL statement on a database, read-only. */
+#include "convert/base/error.h"
+#include "tools/perfmemdb/cli.h"
+#include "tools/perfmemdb/format/format.h"
+
+static bool prepare_only_statement(sqlite3 *db, const char *sql, sqlite3_stmt **statement, GError **err)
+{
+    const char *rest = NULL;
+    if (sqlite3_prepare_v2(db, sql, -1, statement, &rest) != SQLITE_OK)
+        return database_fail(db, err);
+    if (!*statement)
+        return fail(err, "the query is empty");
+    g_autoptr(sqlite3_stmt) second = NULL;
+    if (!database_prepare(db, rest, &second, NULL) || second)
+        return fail(err, "the query holds more than one statement");
+    if (!sqlite3_stmt_readonly(*statement) || sqlite3_column_count(*statement) == 0)
+        return fail(err, "query is read-only: it runs a statement that returns rows, such as SELECT");
+    if (sqlite3_bind_parameter_count(*statement) > 0)
+        return fail(err, "the query has a parameter; write its value in the SQL");
+    return true;
+}
+
+static bool query(int argc, char **argv, GError **err)
+{
+    g_autofree char *format = NULL;
+    const GOptionEntry options[] = {FORMAT_OPTION(&format), {0}};
+    if (!cli_parse(&argc, &argv, "DB SQL",
+                   "Runs one SQL statement on the database, read-only.\n"
+                   "The table column_doc describes every table, view and column.",
+                   options, err))
+        return false;
+    if (argc != 3)
+        return fail(err, "query takes a database and one quoted SQL statement; see 'perfmemdb query --help'");
+
+    struct printer printer = {.out = stdout};
+    g_autoptr(sqlite3) db = NULL;
+    g_autoptr(sqlite3_stmt) statement = NULL;
+    return format_find(format, &printer.format, err) && database_open_readonly(argv[1], &db, err) &&
+           prepare_only_statement(db, argv[2], &statement, err) &&
+           printer_print(&printer, NULL, statement, 0, err);
+}
+
+int cmd_query(int argc, char **argv)
+{
+    g_autoptr(GError) err = NULL;
+    return query(argc, argv, &err) ? EXIT_OK : cli_fail(err);
+}
