@@ -74,14 +74,26 @@ char *text_elide(const char *text, size_t width)
     return g_strdup_printf("%.*s…", (int)text_fit(text, width - 1), text);
 }
 
+/* The length of the first line of `text`. A cut inside a word keeps a backslash with what it escapes. */
+static size_t line_length(const char *text, size_t width)
+{
+    size_t length = text_fit(text, width);
+    if (!text[length])
+        return length;
+    const char *space = memrchr(text + 1, ' ', length);
+    if (space)
+        return (size_t)(space - text);
+    size_t backslashes = 0;
+    while (backslashes < length && text[length - 1 - backslashes] == '\\')
+        backslashes++;
+    return length - backslashes % 2;
+}
+
 char *text_wrap(const char *text, size_t width, size_t indent)
 {
     GString *out = g_string_new(NULL);
     for (size_t margin = 0; *text; margin = indent) {
-        size_t length = text_fit(text, width - margin);
-        const char *space = text[length] ? memrchr(text + 1, ' ', length) : NULL;
-        if (space)
-            length = (size_t)(space - text);
+        size_t length = line_length(text, width - margin);
         g_string_append_printf(out, "%*s%.*s\n", (int)margin, "", (int)length, text);
         text += length + strspn(text + length, " ");
     }

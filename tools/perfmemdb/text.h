@@ -17,5 +17,5 @@ size_t text_fit(const char *text, size_t width);
 char *text_elide(const char *text, size_t width);
 
 /* Breaks `text` into lines, at spaces where possible, and indents all but the first by `indent`.
- * The result ends with a newline. `width` exceeds `indent` by 2 or more. */
+ * The result ends with a newline. `width` exceeds `indent` by 3 or more. */
 char *text_wrap(const char *text, size_t width, size_t indent);

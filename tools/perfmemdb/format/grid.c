@@ -5,12 +5,29 @@
 #include <math.h>
 #include <string.h>
 
-enum { MIN_TEXT_WIDTH = 4 };
+enum { MIN_TEXT_WIDTH = 4, PAGE_ROWS = 10000 };
 
 struct cell {
     char *text; /* printable */
     bool is_text;
 };
+
+struct grid_column {
+    size_t width, min_width;
+    bool has_text, has_number;
+};
+
+struct grid {
+    const struct grid_style *style;
+    size_t column_count, shown_count, row_count;
+    struct grid_column *columns;
+    GArray *cells; /* the current page, row by row; the first page opens with the column names */
+};
+
+static void clear_cell(void *cell)
+{
+    g_free(((struct cell *)cell)->text);
+}
 
 static struct cell *cell_at(const struct grid *grid, size_t row, size_t column)
 {
@@ -53,9 +70,7 @@ static struct cell read_cell(const struct result *result, int column)
 
 static char *render(const struct grid *grid, const struct cell *cell, size_t width)
 {
-    if (!cell->is_text)
-        return g_strdup(cell->text);
-    return grid->style->render ? grid->style->render(cell->text, width) : text_elide(cell->text, width);
+    return cell->is_text ? grid->style->render(cell->text, width) : g_strdup(cell->text);
 }
 
 static void add_cell(struct grid *grid, struct grid_column *column, struct cell cell)
@@ -79,74 +94,101 @@ static void add_row(struct grid *grid, const struct result *result)
     grid->row_count++;
 }
 
+static void add_names(struct grid *grid, const struct result *result)
+{
+    for (int i = 0; i < (int)grid->column_count; i++) {
+        const char *name = sqlite3_column_name(result->statement, i);
+        grid->columns[i] = (struct grid_column){.width = grid->style->min_width, .min_width = MIN_TEXT_WIDTH};
+        add_cell(grid, &grid->columns[i], text_cell(name, strlen(name)));
+    }
+    grid->row_count++;
+}
+
 static size_t row_width(const struct grid *grid)
 {
     const struct grid_style *style = grid->style;
-    size_t width =
-        strlen(style->left) + strlen(style->between) * (grid->column_count - 1) + strlen(style->right);
-    for (size_t i = 0; i < grid->column_count; i++)
-        width += grid->columns[i].width;
+    size_t width = strlen(style->left) + strlen(style->right);
+    for (size_t i = 0; i < grid->shown_count; i++)
+        width += (i ? strlen(style->between) : 0) + grid->columns[i].width;
     return width;
 }
 
 static struct grid_column *widest_shrinkable(const struct grid *grid)
 {
     struct grid_column *widest = NULL;
-    for (struct grid_column *column = grid->columns; column < grid->columns + grid->column_count; column++)
+    for (struct grid_column *column = grid->columns; column < grid->columns + grid->shown_count; column++)
         if (column->width > column->min_width && (!widest || column->width > widest->width))
             widest = column;
     return widest;
 }
 
-static void shrink(struct grid *grid, size_t max_width)
+static void read_page(struct grid *grid, struct result *result, size_t max_width)
 {
-    for (size_t width = row_width(grid); width > max_width; width--) {
-        struct grid_column *column = widest_shrinkable(grid);
-        if (!column)
-            return;
-        column->width--;
-    }
-}
-
-void grid_init(struct grid *grid, const struct grid_style *style, struct result *result, size_t max_width)
-{
-    int count = sqlite3_column_count(result->statement);
-    *grid = (struct grid){style, (size_t)count, 1, g_new0(struct grid_column, count),
-                          g_array_new(FALSE, FALSE, sizeof(struct cell))};
-    for (int i = 0; i < count; i++) {
-        const char *name = sqlite3_column_name(result->statement, i);
-        grid->columns[i] = (struct grid_column){.width = style->min_width, .min_width = MIN_TEXT_WIDTH};
-        add_cell(grid, &grid->columns[i], text_cell(name, strlen(name)));
-    }
-    for (; result->has_row; result_next(result))
+    for (; result->has_row && grid->row_count < PAGE_ROWS; result_next(result))
         add_row(grid, result);
-    if (max_width)
-        shrink(grid, max_width);
+    while (row_width(grid) > max_width) {
+        struct grid_column *column = widest_shrinkable(grid);
+        if (column)
+            column->width--;
+        else
+            grid->shown_count--;
+    }
 }
 
-void grid_deinit(struct grid *grid)
+static bool aligns_right(const struct grid_column *column)
 {
-    for (guint i = 0; i < grid->cells->len; i++)
-        g_free(g_array_index(grid->cells, struct cell, i).text);
-    g_array_unref(grid->cells);
-    g_free(grid->columns);
+    return column->has_number && !column->has_text;
 }
 
-bool grid_aligns_right(const struct grid *grid, size_t column)
-{
-    return grid->columns[column].has_number && !grid->columns[column].has_text;
-}
-
-void grid_print_row(const struct grid *grid, size_t row, FILE *out)
+static void print_row(const struct grid *grid, size_t row, FILE *out)
 {
     g_autoptr(GString) line = g_string_new(grid->style->left);
-    for (size_t i = 0; i < grid->column_count; i++) {
+    for (size_t i = 0; i < grid->shown_count; i++) {
         g_autofree char *shown = render(grid, cell_at(grid, row, i), grid->columns[i].width);
         int padding = (int)(grid->columns[i].width - text_width(shown));
-        int before = grid_aligns_right(grid, i) ? padding : 0;
+        int before = aligns_right(&grid->columns[i]) ? padding : 0;
         g_string_append_printf(line, "%s%*s%s%*s", i ? grid->style->between : "", before, "", shown,
                                padding - before, "");
     }
     g_string_append(line, grid->style->right);
     fprintf(out, "%s\n", g_strchomp(line->str));
+}
+
+static void print_rule(const struct grid *grid, FILE *out)
+{
+    const struct grid_style *style = grid->style;
+    for (size_t i = 0; i < grid->shown_count; i++) {
+        g_autofree char *dashes = g_strnfill(grid->columns[i].width - 1, '-');
+        fprintf(out, "%s%s%c", i ? style->between : style->left, dashes,
+                aligns_right(&grid->columns[i]) ? style->right_mark : '-');
+    }
+    fprintf(out, "%s\n", style->right);
+}
+
+static void flush_page(struct grid *grid, size_t first_row, FILE *out)
+{
+    for (size_t row = first_row; row < grid->row_count; row++)
+        print_row(grid, row, out);
+    g_array_set_size(grid->cells, 0);
+    grid->row_count = 0;
+}
+
+void grid_print(const struct grid_style *style, struct printer *printer, struct result *result)
+{
+    size_t count = (size_t)sqlite3_column_count(result->statement);
+    g_autofree struct grid_column *columns = g_new0(struct grid_column, count);
+    g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(struct cell));
+    g_array_set_clear_func(cells, clear_cell);
+    struct grid grid = {
+        .style = style, .column_count = count, .shown_count = count, .columns = columns, .cells = cells};
+
+    add_names(&grid, result);
+    read_page(&grid, result, printer_width(printer));
+    print_row(&grid, 0, printer->out);
+    print_rule(&grid, printer->out);
+    flush_page(&grid, 1, printer->out);
+    while (result->has_row && !ferror(printer->out)) {
+        read_page(&grid, result, printer_width(printer));
+        flush_page(&grid, 0, printer->out);
+    }
 }

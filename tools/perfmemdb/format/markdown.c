@@ -4,11 +4,14 @@
 
 #include <string.h>
 
-/* Whether the character at `at` could start markup. An underscore inside a word cannot. */
+/* Whether the character at `at` could make markup or a link. An underscore inside a word cannot. */
 static bool is_markup(const char *text, const char *at)
 {
     if (*at == '_')
         return at == text || !g_ascii_isalnum(at[-1]) || !g_ascii_isalnum(at[1]);
+    if (g_str_has_prefix(at, "://") ||
+        (*at == '.' && at - text >= 3 && !g_ascii_strncasecmp(at - 3, "www", 3)))
+        return true;
     return strchr("\\`*[]<>|&~$#@", *at) != NULL;
 }
 
@@ -36,23 +39,13 @@ static char *render(const char *text, size_t width)
 }
 
 static const struct grid_style style = {
-    .left = "| ", .between = " | ", .right = " |", .min_width = 3, .render = render};
+    .left = "| ", .between = " | ", .right = " |", .min_width = 3, .render = render, .right_mark = ':'};
 
 static void print_rows(struct printer *printer, struct result *result)
 {
-    struct grid grid;
-    grid_init(&grid, &style, result, printer->max_width);
     if (printer->printed)
         putc('\n', printer->out);
-    grid_print_row(&grid, 0, printer->out);
-    for (size_t i = 0; i < grid.column_count; i++) {
-        g_autofree char *rule = g_strnfill(grid.columns[i].width - 1, '-');
-        fprintf(printer->out, "| %s%c ", rule, grid_aligns_right(&grid, i) ? ':' : '-');
-    }
-    fputs("|\n", printer->out);
-    for (size_t row = 1; row < grid.row_count; row++)
-        grid_print_row(&grid, row, printer->out);
-    grid_deinit(&grid);
+    grid_print(&style, printer, result);
 }
 
 /* Continuation lines are indented by four, where nothing can start a list or underline a heading. */

@@ -4,25 +4,12 @@
 
 #include <string.h>
 
-static const struct grid_style style = {.left = "", .between = "  ", .right = "", .min_width = 1};
-
-static void print_rule(FILE *out, char stroke, size_t width, const char *after)
-{
-    g_autofree char *rule = g_strnfill(width, stroke);
-    fprintf(out, "%s%s", rule, after);
-}
+static const struct grid_style style = {
+    .left = "", .between = "  ", .right = "", .min_width = 1, .render = text_elide, .right_mark = '-'};
 
 static void print_rows(struct printer *printer, struct result *result)
 {
-    struct grid grid;
-    grid_init(&grid, &style, result, printer->max_width);
-    grid_print_row(&grid, 0, printer->out);
-    for (size_t i = 0; i < grid.column_count; i++)
-        print_rule(printer->out, '-', grid.columns[i].width,
-                   i + 1 < grid.column_count ? style.between : "\n");
-    for (size_t row = 1; row < grid.row_count; row++)
-        grid_print_row(&grid, row, printer->out);
-    grid_deinit(&grid);
+    grid_print(&style, printer, result);
 }
 
 static void print_sentence(struct printer *printer, const char *text)
@@ -39,7 +26,8 @@ static void print_heading(struct printer *printer, const char *title, int level)
     print_sentence(printer, title);
     if (level == 1) {
         g_autofree char *printable = text_printable(title, strlen(title));
-        print_rule(printer->out, '=', MIN(text_width(printable), printer_width(printer)), "\n");
+        g_autofree char *rule = g_strnfill(MIN(text_width(printable), printer_width(printer)), '=');
+        fprintf(printer->out, "%s\n", rule);
     }
 }
 
