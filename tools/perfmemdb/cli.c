@@ -40,8 +40,9 @@ bool cli_parse(int *argc, char ***argv, const char *usage, const char *summary, 
     if (!g_option_context_parse(context, argc, argv, &cause))
         return fail(err, "%s; see '%s --help'", cause->message, command);
     if (help) {
-        g_autofree char *text = g_option_context_get_help(context, TRUE, NULL);
+        char *text = g_option_context_get_help(context, TRUE, NULL);
         fputs(text, stdout);
+        g_free(text);
         exit(cli_finish(EXIT_OK));
     }
     remove_separator(argc, *argv);
