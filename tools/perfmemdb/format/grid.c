@@ -176,7 +176,7 @@ static void flush_page(struct grid *grid, size_t first_row, FILE *out)
 void grid_print(const struct grid_style *style, struct printer *printer, struct result *result)
 {
     size_t count = (size_t)sqlite3_column_count(result->statement);
-    g_autofree struct grid_column *columns = g_new0(struct grid_column, count);
+    struct grid_column *columns = g_new0(struct grid_column, count);
     g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(struct cell));
     g_array_set_clear_func(cells, clear_cell);
     struct grid grid = {
@@ -191,4 +191,5 @@ void grid_print(const struct grid_style *style, struct printer *printer, struct 
         read_page(&grid, result, printer_width(printer));
         flush_page(&grid, 0, printer->out);
     }
+    g_free(columns);
 }
