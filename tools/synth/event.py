@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntFlag
 
+from . import source
 from .fields import ByteOrder, Field, pack, words
-from .source import data_src
 
 Sample = IntFlag("Sample", [
     "IP", "TID", "TIME", "ADDR", "READ", "CALLCHAIN", "ID", "CPU", "PERIOD", "STREAM_ID", "RAW", "BRANCH_STACK",
@@ -42,7 +42,7 @@ class SampleValues:
     addr: int = 0x601000
     cpu: int = 0
     weight: int = 10
-    data_src: int = data_src("load", "hit l1", "l1")
+    data_src: int = source.data_src("load", "hit l1", "l1")
     phys_addr: int = 0
     page_size: int = 4096
     code_page_size: int = 4096
@@ -135,8 +135,8 @@ class Event:
         yield len(branches)
         if self.branch_sample_type & BRANCH_HW_INDEX:
             yield FILLER
-        for source, target in branches:
-            yield from (source, target, 0)
+        for origin, target in branches:
+            yield from (origin, target, 0)
         if self.branch_sample_type & BRANCH_COUNTERS:
             yield from [FILLER] * len(branches)
 

@@ -21,8 +21,9 @@ def text(number: int, value: str) -> Features:
 def machine(arch: str, cpuid: str, cpus: int) -> Features:
     """What every recording starts with: a host named "synthetic" whose CPUs are split between two nodes."""
     half = cpus // 2
+    cpu_count: Features = {NRCPUS: [("II", cpus, cpus)]}
     return (text(HOSTNAME, "synthetic") | text(OSRELEASE, "6.12.0") | text(VERSION, "6.12.0") | text(ARCH, arch)
-            | {NRCPUS: [("II", cpus, cpus)]} | text(CPUID, cpuid) | command_line("perf", "record")
+            | cpu_count | text(CPUID, cpuid) | command_line("perf", "record")
             | numa({0: f"0-{half - 1}", 1: f"{half}-{cpus - 1}"} if half else {0: "0"}))
 
 
