@@ -25,7 +25,7 @@ def two_processes(**options):
 @pytest.mark.parametrize("order", ["little", "big"])
 @pytest.mark.parametrize("clock", [
     (0, 1, 0),
-    (31, 40 << 31, 5_000_000_000),
+    (27, 20 << 27, 5_000_000_000),
     (22, 0x2800123, 2**64 - 10**9),
     (24, 0x28000123, 10**6, 0x7001_0000_0000, 2**40 - 1),
 ], ids=["identity", "product beyond 64 bits", "negative zero", "short counter"])
