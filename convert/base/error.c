@@ -6,8 +6,8 @@
 static void set_error(GError **err, const char *before, const char *after, const char *format, va_list args)
 {
     g_autofree char *cause = g_strdup_vprintf(format, args);
-    g_set_error(err, g_quark_from_static_string("perfmemdb"), 0, "%s%s%s%s", before, cause, *after ? ": " : "",
-                after);
+    g_set_error(err, g_quark_from_static_string("perfmemdb"), 0, "%s%s%s%s", before, cause,
+                *after ? ": " : "", after);
 }
 
 bool fail(GError **err, const char *format, ...)

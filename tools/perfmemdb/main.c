@@ -12,8 +12,10 @@ static const struct command {
     int (*run)(int argc, char **argv);
     const char *summary;
 } commands[] = {
+    {"convert", cmd_convert, "Convert recordings to a database"},
     {"report", cmd_report, "Print the cache-level, snoop and contention reports, or any view"},
     {"query", cmd_query, "Run a SQL query on a database"},
+    {"dump", cmd_dump, "Print a recording's records and packets"},
 };
 
 static void print_help(FILE *out)

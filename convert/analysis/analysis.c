@@ -1,0 +1,31 @@
+#include "convert/analysis/analysis.h"
+
+void analysis_init(struct analysis *analysis, const char *scratch_folder)
+{
+    summaries_init(&analysis->summaries);
+    contention_init(&analysis->contention, scratch_folder);
+}
+
+void analysis_free(struct analysis *analysis)
+{
+    summaries_free(&analysis->summaries);
+    contention_free(&analysis->contention);
+}
+
+bool analysis_run(struct analysis *analysis, struct trace *trace, GError **err)
+{
+    __attribute__((cleanup(spool_reader_free))) struct spool_reader rows;
+    __attribute__((cleanup(sorter_free))) struct sorter touches;
+    spool_reader_init_all(&rows, &trace->accesses);
+    sorter_init(&touches, sizeof(struct touch), trace->options->scratch_folder);
+    lines_rank(trace);
+    summaries_begin(&analysis->summaries, trace);
+
+    const struct row *row;
+    for (uint64_t access = 1; (row = spool_read(&rows)); access++) {
+        summaries_add(&analysis->summaries, trace, row);
+        contention_collect(&analysis->contention, &touches, trace, row, access);
+    }
+    summaries_finish(&analysis->summaries, trace);
+    return trace_check(trace, err) && contention_finish(&analysis->contention, &touches, trace, err);
+}

@@ -1,0 +1,36 @@
+/* The summary tables. schema/definitions/ has the query that each one equals. */
+#pragma once
+
+#include "convert/source/c2c.h"
+#include "convert/trace/trace.h"
+
+enum summary_kind { BY_CLASS, BY_LATENCY, BY_CODE, BY_DATA, BY_THREAD, BY_NODE, BY_TIME, SUMMARY_KINDS };
+
+struct summary_row {
+    struct summary_key {
+        uint64_t by; /* an id, a latency, a bucket, or for BY_NODE cpu node << 32 | memory node */
+        uint64_t class;
+    } key;
+    uint64_t samples, period_sum, latency_samples, latency_sum;
+};
+
+enum { PERCENTILES = 3 };
+
+struct level_percentiles {
+    uint32_t class; /* any of the classes in the row of cache_levels */
+    uint64_t cycles[PERCENTILES];
+};
+
+struct summaries {
+    struct table tables[SUMMARY_KINDS]; /* of struct summary_row, sorted by key at the end */
+    struct table exact;                 /* the same by exact latency, until the end */
+    struct table percentiles;
+    uint64_t c2c[C2C_COUNTERS];
+    uint64_t bucket_ns;
+};
+
+void summaries_init(struct summaries *summaries);
+void summaries_free(struct summaries *summaries);
+void summaries_begin(struct summaries *summaries, const struct trace *trace);
+void summaries_add(struct summaries *summaries, const struct trace *trace, const struct row *row);
+void summaries_finish(struct summaries *summaries, const struct trace *trace);

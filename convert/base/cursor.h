@@ -1,0 +1,99 @@
+/* Bounds-checked reading of bytes in either order. A read past the end gives zero and sets
+ * `overrun`, so a parser reads all its fields and checks once. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+struct cursor {
+    const uint8_t *at;
+    size_t left;
+    bool big_endian;
+    bool overrun;
+};
+
+/* The next n bytes, or NULL. */
+static inline const uint8_t *cursor_bytes(struct cursor *c, uint64_t n)
+{
+    if (G_UNLIKELY(n > c->left)) {
+        c->overrun = true;
+        c->left = 0;
+        return NULL;
+    }
+    const uint8_t *bytes = c->at;
+    c->at += n;
+    c->left -= n;
+    return bytes;
+}
+
+/* Whether `count` items of at least `size` bytes can remain. If not, that is an overrun. */
+static inline bool cursor_holds(struct cursor *c, uint64_t count, size_t size)
+{
+    if (count > c->left / size)
+        cursor_bytes(c, UINT64_MAX);
+    return !c->overrun;
+}
+
+/* Splits off the next n bytes. */
+static inline struct cursor cursor_take(struct cursor *c, uint64_t n)
+{
+    const uint8_t *bytes = cursor_bytes(c, n);
+    return (struct cursor){bytes ? bytes : c->at, bytes ? n : 0, c->big_endian, c->overrun};
+}
+
+/* Splits off an array, whatever count the input claims. */
+static inline struct cursor cursor_array(struct cursor *c, uint64_t count, size_t size)
+{
+    return cursor_take(c, cursor_holds(c, count, size) ? count * size : 0);
+}
+
+/* A copy of the cursor, n bytes further on. */
+static inline struct cursor cursor_after(struct cursor c, uint64_t n)
+{
+    cursor_bytes(&c, n);
+    return c;
+}
+
+static inline void cursor_copy(struct cursor *c, void *out, size_t n)
+{
+    const uint8_t *bytes = cursor_bytes(c, n);
+    if (bytes)
+        memcpy(out, bytes, n);
+}
+
+static inline uint8_t cursor_u8(struct cursor *c)
+{
+    uint8_t value = 0;
+    cursor_copy(c, &value, sizeof value);
+    return value;
+}
+
+static inline uint16_t cursor_u16(struct cursor *c)
+{
+    uint16_t value = 0;
+    cursor_copy(c, &value, sizeof value);
+    return c->big_endian ? GUINT16_FROM_BE(value) : GUINT16_FROM_LE(value);
+}
+
+static inline uint32_t cursor_u32(struct cursor *c)
+{
+    uint32_t value = 0;
+    cursor_copy(c, &value, sizeof value);
+    return c->big_endian ? GUINT32_FROM_BE(value) : GUINT32_FROM_LE(value);
+}
+
+static inline uint64_t cursor_u64(struct cursor *c)
+{
+    uint64_t value = 0;
+    cursor_copy(c, &value, sizeof value);
+    return c->big_endian ? GUINT64_FROM_BE(value) : GUINT64_FROM_LE(value);
+}
+
+/* A copy of the text in the next n bytes, up to the first NUL. */
+static inline char *cursor_text(struct cursor *c, uint64_t n)
+{
+    struct cursor text = cursor_take(c, n);
+    return text.left ? g_strndup((const char *)text.at, text.left) : g_strdup("");
+}

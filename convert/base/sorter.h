@@ -1,0 +1,35 @@
+/* A stable sort in bounded memory, of items that start with a uint64_t key.
+ * Items are gathered into sorted runs, which go to a scratch file once memory is used up.
+ * Adding and taking may alternate, so a nearly sorted stream passes through without touching the disk. */
+#pragma once
+
+#include "convert/base/heap.h"
+#include "convert/base/spool.h"
+
+struct sort_key;
+
+struct sorter {
+    size_t item_size;
+    uint8_t *batch; /* items that are in no run yet */
+    size_t batch_count, batch_capacity;
+    struct sort_key *keys; /* room to sort a batch in */
+    struct heap runs;
+    size_t bytes_in_memory;
+    struct spool overflow;
+};
+
+void sorter_init(struct sorter *sorter, size_t item_size, const char *scratch_folder);
+void sorter_free(struct sorter *sorter);
+/* Makes the items added so far available to sorter_first. */
+void sorter_seal(struct sorter *sorter);
+/* The sealed item with the smallest key, valid until sorter_pop. NULL if there is none. */
+const void *sorter_first(const struct sorter *sorter);
+void sorter_pop(struct sorter *sorter);
+
+/* Room for one more item, which the caller fills before any other call. */
+static inline void *sorter_add(struct sorter *sorter)
+{
+    if (G_UNLIKELY(sorter->batch_count == sorter->batch_capacity))
+        sorter_seal(sorter);
+    return sorter->batch + sorter->batch_count++ * sorter->item_size;
+}

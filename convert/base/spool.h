@@ -1,0 +1,67 @@
+/* A sequence of equal-sized items in a scratch file. One thread appends; any thread may read,
+ * also while it grows. It is how rows pass between stages in constant memory, and since it never
+ * fills up, a fast stage never waits for a slow one. */
+#pragma once
+
+#include "convert/base/error.h"
+
+#include <pthread.h>
+
+struct spool {
+    const char *folder;
+    size_t item_size;
+    uint64_t count; /* items appended; the writer's own until the spool is closed */
+    uint8_t *block; /* the items that are not in the file yet */
+    size_t block_used, block_size;
+    int fd;
+
+    pthread_mutex_t lock; /* guards the rest */
+    pthread_cond_t changed;
+    uint64_t published; /* items in the file */
+    bool closed;
+    _Atomic int error; /* the errno of the first failure, after which items are dropped */
+};
+
+void spool_init(struct spool *spool, size_t item_size, const char *folder);
+void spool_free(struct spool *spool);
+/* Makes all items so far readable. */
+void spool_flush(struct spool *spool);
+/* Does so too, and tells readers that no more will come. */
+void spool_close(struct spool *spool);
+/* Reports whether every write and read so far has worked. */
+bool spool_check(const struct spool *spool, GError **err);
+uint64_t spool_published(struct spool *spool);
+
+/* Room for one more item, which the caller fills before the next call. */
+static inline void *spool_append(struct spool *spool)
+{
+    if (G_UNLIKELY(spool->block_used == spool->block_size))
+        spool_flush(spool);
+    void *item = spool->block + spool->block_used;
+    spool->block_used += spool->item_size;
+    spool->count++;
+    return item;
+}
+
+struct spool_reader {
+    struct spool *spool;
+    uint64_t next, end; /* the items that are still to be fetched from the file */
+    uint8_t *block;
+    size_t at, filled, block_items, item_size;
+};
+
+/* Reads items first to end - 1, or until the spool is closed, `block_bytes` at a time. */
+void spool_reader_init(struct spool_reader *reader, struct spool *spool, uint64_t first, uint64_t end,
+                       size_t block_bytes);
+void spool_reader_init_all(struct spool_reader *reader, struct spool *spool);
+void spool_reader_free(struct spool_reader *reader);
+bool spool_reader_fill(struct spool_reader *reader);
+
+/* Waits for the next item, which is valid until the next call. NULL at the end, or on failure. */
+static inline const void *spool_read(struct spool_reader *reader)
+{
+    if (G_UNLIKELY(reader->at == reader->filled) && !spool_reader_fill(reader))
+        return NULL;
+    reader->at += reader->item_size;
+    return reader->block + reader->at - reader->item_size;
+}

@@ -1,0 +1,87 @@
+/* A growing array of structs with an optional hash index, which gives each distinct key a small id.
+ *
+ * Ids count from 1 in order of arrival and become the database's keys; 0 means none. An indexed
+ * entry starts with its key, whose size is a multiple of 8 and which has no hidden padding.
+ * Every sample makes about ten look-ups, hence inline code and not GHashTable.
+ * Adding an entry invalidates pointers to the others. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+struct table {
+    uint8_t *entries;
+    uint32_t *slots; /* ids, by open addressing; at most half full */
+    uint32_t count, capacity, mask;
+    uint32_t entry_size;
+};
+
+#define TABLE_OF(type) ((struct table){.entry_size = sizeof(type)})
+/* A read-only view of a plain array. */
+#define TABLE_OVER(array, n)                                                                                 \
+    ((const struct table){.entries = (uint8_t *)(array), .count = (n), .entry_size = sizeof *(array)})
+#define TABLE_FOREACH(type, entry, table)                                                                    \
+    for (type *entry = (type *)(table)->entries; entry && entry < (type *)(table)->entries + (table)->count; \
+         entry++) /* NOLINT(bugprone-macro-parentheses) */
+
+void table_free(struct table *table);
+#define SCOPED_TABLE __attribute__((cleanup(table_free))) struct table
+/* Forgets the entries, but keeps a small table's memory. */
+void table_clear(struct table *table);
+/* Adds a zeroed entry to a table that has no index. */
+void *table_append(struct table *table);
+/* Adds an entry that is zero but for its key, which must be new. Returns its id. */
+uint32_t table_insert(struct table *table, const void *key, size_t key_size);
+/* Sorts the entries, which changes their ids. Look-ups then need table_reindex. */
+void table_sort(struct table *table, int (*compare)(const void *, const void *));
+void table_reindex(struct table *table, size_t key_size);
+
+static inline void *table_at(const struct table *table, uint32_t id)
+{
+    return table->entries + (size_t)(id - 1) * table->entry_size;
+}
+
+static inline uint32_t table_hash(const void *key, size_t key_size)
+{
+    uint64_t hash = 0;
+    for (size_t at = 0; at < key_size; at += 8) {
+        uint64_t word;
+        memcpy(&word, (const uint8_t *)key + at, 8);
+        hash = (hash ^ word) * 0x9e3779b97f4a7c15;
+        hash ^= hash >> 32;
+    }
+    return (uint32_t)(hash * 0xd6e8feb86659fd93 >> 32);
+}
+
+__attribute__((always_inline)) static inline uint32_t table_find(const struct table *table, const void *key,
+                                                                 size_t key_size)
+{
+    if (G_UNLIKELY(!table->slots))
+        return 0;
+    for (uint32_t slot = table_hash(key, key_size);; slot++) {
+        uint32_t id = table->slots[slot & table->mask];
+        if (!id || memcmp(table_at(table, id), key, key_size) == 0)
+            return id;
+    }
+}
+
+/* The id of the entry with this key, added if need be. */
+__attribute__((always_inline)) static inline uint32_t table_intern(struct table *table, const void *key,
+                                                                   size_t key_size)
+{
+    uint32_t id = table_find(table, key, key_size);
+    return G_LIKELY(id) ? id : table_insert(table, key, key_size);
+}
+
+/* The same, giving the entry. */
+__attribute__((always_inline)) static inline void *table_entry(struct table *table, const void *key,
+                                                               size_t key_size)
+{
+    uint32_t id = table_intern(table, key, key_size);
+    return table_at(table, id);
+}
+
+/* -1, 0 or 1, for comparison functions. */
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

@@ -1,0 +1,38 @@
+/* An input, opened, unwrapped and told by its content.
+ *
+ * Readers always get plain files that they can seek in: perf.data keeps what is needed first at its
+ * end. Standard input and compressed files are copied to a scratch file for that. */
+#pragma once
+
+#include "convert/base/error.h"
+#include "convert/base/table.h"
+
+enum input_kind { INPUT_PERF, INPUT_SPE };
+
+struct input_file {
+    int fd;
+    uint64_t size;
+    char *name; /* within a directory input, else NULL */
+};
+
+struct input {
+    enum input_kind kind;
+    struct table files; /* the main one, then a directory's data.0, data.1, ... */
+    uint64_t size;      /* of them all */
+    char *kallsyms;     /* the copy in a directory from perf record --kcore, or NULL */
+    char *damage;       /* why a gzip or zstd wrapper ended early, or NULL */
+};
+
+enum { CONTENT_HASH_SIZE = 33 };
+
+/* "-" is standard input. Errors do not name the path. Close the input after a failure too. */
+bool input_open(struct input *input, const char *path, const char *scratch_folder, GError **err);
+void input_close(struct input *input);
+#define SCOPED_INPUT __attribute__((cleanup(input_close))) struct input
+
+bool input_hash(const struct input *input, char hex[CONTENT_HASH_SIZE], GError **err);
+
+static inline const struct input_file *input_main_file(const struct input *input)
+{
+    return table_at(&input->files, 1);
+}

@@ -1,0 +1,17 @@
+/* Replaces an input file with a plain, seekable scratch copy. */
+#pragma once
+
+#include "convert/input/input.h"
+
+/* Far beyond what recordings reach; it stops a tiny file from filling the disk. */
+enum { DECOMPRESSION_RATIO_LIMIT = 2000, DECOMPRESSION_ALLOWANCE = 256 << 20 };
+
+/* Fails if so few bytes may not unpack to so many. */
+bool check_decompression_ratio(uint64_t packed, uint64_t unpacked, GError **err);
+
+/* For a pipe or socket. */
+bool unwrap_stream(struct input_file *file, const char *scratch_folder, GError **err);
+
+/* Does nothing unless the file is gzip or zstd. If that is cut off or damaged, keeps what came
+ * before and sets *damage. */
+bool unwrap_compression(struct input_file *file, const char *scratch_folder, char **damage, GError **err);

@@ -1,0 +1,80 @@
+/* SAMPLE records become samples. */
+#include "convert/perf/events.h"
+#include "convert/perf/records.h"
+
+#include <inttypes.h>
+
+static inline uint8_t page_shift(uint64_t page_size)
+{
+    return page_size ? (uint8_t)__builtin_ctzll(page_size) : 0;
+}
+
+static inline enum cpu_mode mode_of(uint16_t misc)
+{
+    static const uint8_t modes[MISC_MODE + 1] = {
+        [MISC_KERNEL] = MODE_KERNEL, [MISC_USER] = MODE_USER, [MISC_GUEST_KERNEL] = MODE_GUEST, MODE_GUEST};
+    return modes[misc & MISC_MODE];
+}
+
+static inline uint32_t source_of(struct trace *trace, const struct perf_sample *in)
+{
+    struct source_key key = {.event = in->attr->event};
+    if (!in->attr->no_accesses) {
+        key.word = in->data_src;
+        key.flags =
+            (in->attr->sample_type & SAMPLE_DATA_SRC ? SOURCE_DATA_SRC : 0) | (in->addr ? SOURCE_ADDRESS : 0);
+    }
+    uint32_t id = sources_find(&trace->sources, &key);
+    if (G_LIKELY(id))
+        return id;
+    struct source_meaning meaning = source_meaning_of_word(&key);
+    return sources_add(&trace->sources, &key, &meaning);
+}
+
+/* In a perf sample an address or weight of zero means that none was recorded. */
+static inline void fill(struct sample *out, const struct perf_sample *in, uint16_t misc)
+{
+    const struct perf_attr *attr = in->attr;
+    uint64_t type = attr->sample_type;
+    bool split = type & SAMPLE_WEIGHT_STRUCT, timed = type & SAMPLE_TIME && in->time != UINT64_MAX;
+    struct measurement *m = &out->m;
+    m->time = timed ? in->time : 0;
+    m->ticks = 0;
+    m->addr = attr->no_accesses ? 0 : in->addr;
+    m->phys_addr = in->phys_addr;
+    m->period = type & SAMPLE_PERIOD || attr->frequency ? in->period : attr->period;
+    m->latency = split ? (uint32_t)in->weight : in->weight;
+    m->latency2 = split ? (uint16_t)(in->weight >> 32) : 0;
+    m->latency3 = split ? (uint16_t)(in->weight >> 48) : 0;
+    m->cpu = in->cpu;
+    m->data_page_shift = page_shift(in->data_page_size);
+    m->code_page_shift = page_shift(in->code_page_size);
+    m->has = timed * HAS_TIME | !!(type & SAMPLE_IP) * HAS_IP | !!m->addr * HAS_ADDR |
+             !!m->phys_addr * HAS_PHYS_ADDR |
+             (m->period != (attr->frequency ? 0 : attr->period)) * HAS_OWN_PERIOD |
+             !!m->latency * HAS_LATENCY | !!m->latency2 * HAS_LATENCY2 | !!m->latency3 * HAS_LATENCY3;
+    out->ip = in->ip;
+    out->pid = in->pid;
+    out->tid = in->tid;
+    out->chain = 0;
+    out->mode = mode_of(misc);
+}
+
+bool perf_read_sample(struct perf_reader *reader, struct perf_record *record, GError **err)
+{
+    if (G_UNLIKELY(reader->file.events_stale))
+        perf_events_update(&reader->file);
+    struct perf_sample in;
+    enum perf_parse result = perf_sample_parse(&reader->file, record->body, &in);
+    record->body.overrun = result == PERF_TOO_SHORT;
+    if (G_UNLIKELY(result != PERF_PARSED))
+        return result == PERF_TOO_SHORT ||
+               trace_damaged(reader->trace, err, "unknown_event_samples", record->offset,
+                             "a sample has an id that belongs to no event");
+    struct item item;
+    item.kind = ITEM_SAMPLE;
+    fill(&item.sample, &in, record->misc);
+    item.sample.m.source = source_of(reader->trace, &in);
+    order_add(&reader->order, &item);
+    return true;
+}

@@ -1,0 +1,20 @@
+/* A whole conversion: inputs in, one database out. Inputs are decoded on other threads while this one
+ * writes them to SQLite, in the order given. */
+#pragma once
+
+#include "convert/trace/trace.h"
+
+struct convert_request {
+    const char *const *inputs; /* ends with NULL */
+    const char *output;
+    bool replace;
+    struct trace_options trace; /* the scratch folder is the output's */
+
+    /* Called on the converting thread, with `state`: */
+    void (*progress)(void *state, const char *input, double fraction);
+    void (*stored)(void *state, const char *input, const struct trace *trace);
+    void *state;
+};
+
+/* The output appears only if this succeeds. */
+bool convert(const struct convert_request *request, GError **err);

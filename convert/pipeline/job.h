@@ -1,0 +1,26 @@
+/* One input on its way through the reader and the second pass, on a thread of its own.
+ * Another thread may read the trace's `accesses` spool and `bytes_read` meanwhile, and the rest after
+ * job_join. */
+#pragma once
+
+#include "convert/analysis/analysis.h"
+#include "convert/input/input.h"
+
+struct job {
+    const char *path;
+    struct trace trace;
+    struct analysis analysis;
+    char content_hash[CONTENT_HASH_SIZE];
+    _Atomic uint64_t input_size; /* 0 until it is known */
+    GError *error;               /* names the input */
+    pthread_t thread;
+    bool joined;
+};
+
+struct job *job_start(const char *path, const struct trace_options *options);
+void job_join(struct job *job);
+/* Stops the job if it still runs. */
+void job_free(struct job *job);
+
+/* The input's name for messages. */
+const char *input_display_name(const char *path);

@@ -1,0 +1,62 @@
+/* The tables of schema/2_code.sql. */
+#include "convert/base/path.h"
+#include "convert/store/rows.h"
+
+static void dso_row(struct cells *row, const void *entry, const struct row_context *context)
+{
+    const struct dso *dso = entry;
+    const struct build_id *id = &dso->key.build_id;
+    for (size_t i = 0; i < id->size; i++)
+        g_snprintf(row->scratch + 2 * i, 3, "%02x", id->bytes[i]);
+    put_own_ids(row, context, ID_DSO);
+    put_text(row, dso->key.path);
+    put_text(row, path_name(dso->key.path));
+    put_text(row, id->size ? row->scratch : NULL);
+    put_text(row, dso->names_from);
+}
+
+static void symbol_row(struct cells *row, const void *entry, const struct row_context *context)
+{
+    const struct symbol *symbol = entry;
+    put_own_ids(row, context, ID_SYMBOL);
+    put_id(row, context, ID_DSO, symbol->dso);
+    put_text(row, symbol->name);
+}
+
+static void location_row(struct cells *row, const void *entry, const struct row_context *context)
+{
+    const struct location *location = entry;
+    put_own_ids(row, context, ID_LOCATION);
+    put_id(row, context, ID_DSO, location->key.dso);
+    put_id(row, context, ID_SYMBOL, location->key.symbol);
+    put_text(row, location->key.source_file);
+    put_text(row, path_name(location->key.source_file));
+    put_nonzero(row, location->key.source_line);
+    put_id(row, context, ID_LOCATION, location->key.caller);
+    put_id(row, context, ID_LOCATION, location->blame);
+}
+
+static void site_row(struct cells *row, const void *entry, const struct row_context *context)
+{
+    const struct code_site *site = entry;
+    const struct mapping *mapping =
+        site->key.mapping ? tasks_mapping(&context->trace->tasks, site->key.mapping) : NULL;
+    put_own_ids(row, context, ID_SITE);
+    put_id(row, context, ID_LOCATION, site->location);
+    put_if(row, site->key.flags & SITE_HAS_IP, site->key.ip);
+    put_hex_if(row, site->key.flags & SITE_HAS_IP, site->key.ip);
+    if (mapping && mapping->has_file && !mapping->kernel)
+        put(row, site->key.ip - mapping->start + mapping->file_offset);
+    else
+        put_null(row);
+    put_if(row, site->key.page_shift, UINT64_C(1) << site->key.page_shift);
+}
+
+bool store_code_tables(const struct row_context *context, GError **err)
+{
+    const struct code_sites *code = &context->trace->code;
+    return insert_table(context, "dso", &code->dsos, dso_row, err) &&
+           insert_table(context, "symbol", &code->symbols, symbol_row, err) &&
+           insert_table(context, "location", &code->locations, location_row, err) &&
+           insert_table(context, "code_site", &code->sites, site_row, err);
+}

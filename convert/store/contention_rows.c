@@ -1,0 +1,65 @@
+/* The tables of schema/6_contention.sql. */
+#include "convert/store/rows.h"
+
+static void put_contended_cost(struct cells *row, const struct tally *tally)
+{
+    put_if(row, tally->contended_latency_samples, tally->contended_latency_sum);
+    put_nonzero(row, tally->contended_period_sum);
+}
+
+static void line_row(struct cells *row, const void *entry, const struct row_context *context)
+{
+    const struct line_totals *totals = entry;
+    const struct line *line = table_at(&context->trace->lines, totals->line);
+    put_id(row, context, ID_LINE, totals->line);
+    put_trace_id(row, context);
+    put(row, line->address);
+    put_hex_if(row, true, line->address);
+    put_known(row, line->pid);
+    put_id(row, context, ID_OBJECT, totals->object);
+    put(row, totals->tally.contended_loads);
+    put(row, totals->tally.contended_stores);
+    for (int kind = LOCAL_HITM; kind < CONTENTION_KINDS; kind++)
+        put(row, totals->by_kind[kind]);
+    put(row, totals->tally.loads);
+    put(row, totals->tally.stores);
+    put(row, totals->threads);
+    put(row, totals->cpus);
+    put_contended_cost(row, &totals->tally);
+    put_text(row, "unknown");
+}
+
+static void line_access_row(struct cells *row, const void *entry, const struct row_context *context)
+{
+    const struct line_access *access = entry;
+    put_id(row, context, ID_ACCESS, access->access);
+    put_trace_id(row, context);
+    put_id(row, context, ID_LINE, access->line);
+}
+
+static void line_use_row(struct cells *row, const void *entry, const struct row_context *context)
+{
+    const struct line_use *use = entry;
+    put_id(row, context, ID_LINE, use->key.line);
+    put(row, use->key.offset);
+    put_id(row, context, ID_SITE, use->key.site);
+    put_id(row, context, ID_THREAD, use->thread);
+    put_trace_id(row, context);
+    put_id(row, context, ID_DATA_SITE, use->data_site);
+    put(row, use->tally.loads);
+    put(row, use->tally.stores);
+    put(row, use->tally.writes);
+    put(row, use->tally.contended_loads);
+    put(row, use->tally.contended_stores);
+    put_contended_cost(row, &use->tally);
+    put(row, use->tally.latency_samples);
+    put_if(row, use->tally.latency_samples, use->tally.latency_sum);
+}
+
+bool store_contention_tables(const struct row_context *context, struct contention_report *report,
+                             GError **err)
+{
+    return insert_spool(context, "line", &report->totals, line_row, err) &&
+           insert_spool(context, "line_use", &report->uses, line_use_row, err) &&
+           insert_spool(context, "line_access", &report->accesses, line_access_row, err);
+}

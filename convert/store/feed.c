@@ -1,0 +1,146 @@
+#include "convert/store/feed.h"
+
+struct feed {
+    sqlite3_vtab table;
+    sqlite3_vtab_cursor cursor; /* a statement opens only one */
+    sqlite3 *db;
+    feed_fn next;
+    void *state;
+    bool ended;
+    struct cells row;
+};
+
+void put_hex_if(struct cells *row, bool present, uint64_t value)
+{
+    char *at = row->scratch + sizeof row->scratch;
+    *--at = '\0';
+    do
+        *--at = "0123456789abcdef"[value & 0xf];
+    while (value >>= 4);
+    *--at = 'x';
+    *--at = '0';
+    put_text(row, present ? at : NULL);
+}
+
+static GString *column_list(int count)
+{
+    GString *list = g_string_new("c0");
+    for (int i = 1; i < count; i++)
+        g_string_append_printf(list, ",c%d", i);
+    return list;
+}
+
+static inline struct feed *feed_of(sqlite3_vtab_cursor *cursor)
+{
+    return (struct feed *)cursor->pVtab;
+}
+
+static int on_connect(sqlite3 *db, void *feed, G_GNUC_UNUSED int argc, G_GNUC_UNUSED const char *const *argv,
+                      sqlite3_vtab **table, G_GNUC_UNUSED char **message)
+{
+    g_autoptr(GString) columns = column_list(FEED_COLUMNS);
+    g_autofree char *sql = g_strdup_printf("CREATE TABLE x(%s)", columns->str);
+    *table = &((struct feed *)feed)->table;
+    return sqlite3_declare_vtab(db, sql);
+}
+
+static int on_plan(G_GNUC_UNUSED sqlite3_vtab *table, G_GNUC_UNUSED sqlite3_index_info *plan)
+{
+    return SQLITE_OK;
+}
+
+static int on_disconnect(G_GNUC_UNUSED sqlite3_vtab *table)
+{
+    return SQLITE_OK;
+}
+
+static int on_open(sqlite3_vtab *table, sqlite3_vtab_cursor **cursor)
+{
+    *cursor = &((struct feed *)table)->cursor;
+    return SQLITE_OK;
+}
+
+static int on_close(G_GNUC_UNUSED sqlite3_vtab_cursor *cursor)
+{
+    return SQLITE_OK;
+}
+
+/* feed_insert has fetched the first row already. */
+static int on_filter(G_GNUC_UNUSED sqlite3_vtab_cursor *cursor, G_GNUC_UNUSED int plan,
+                     G_GNUC_UNUSED const char *name, G_GNUC_UNUSED int argc,
+                     G_GNUC_UNUSED sqlite3_value **argv)
+{
+    return SQLITE_OK;
+}
+
+static void fetch(struct feed *feed)
+{
+    feed->row.count = 0;
+    feed->ended = !feed->next(feed->state, &feed->row);
+}
+
+static int on_next(sqlite3_vtab_cursor *cursor)
+{
+    fetch(feed_of(cursor));
+    return SQLITE_OK;
+}
+
+static int on_eof(sqlite3_vtab_cursor *cursor)
+{
+    return feed_of(cursor)->ended;
+}
+
+static void give_text(sqlite3_context *context, const char *text)
+{
+    if (g_utf8_validate(text, -1, NULL))
+        sqlite3_result_text(context, text, -1, SQLITE_STATIC);
+    else
+        sqlite3_result_text(context, g_utf8_make_valid(text, -1), -1, g_free);
+}
+
+static int on_column(sqlite3_vtab_cursor *cursor, sqlite3_context *context, int column)
+{
+    const struct cell *cell = &feed_of(cursor)->row.cells[column];
+    if (G_LIKELY(cell->type == SQLITE_INTEGER))
+        sqlite3_result_int64(context, cell->integer);
+    else if (cell->type == SQLITE_TEXT)
+        give_text(context, cell->text);
+    else if (cell->type == SQLITE_FLOAT)
+        sqlite3_result_double(context, cell->real);
+    return SQLITE_OK;
+}
+
+struct feed *feed_attach(sqlite3 *db, GError **err)
+{
+    /* With no xCreate the table exists under the module's name, and leaves nothing in the file. */
+    static const sqlite3_module module = {
+        .xConnect = on_connect,
+        .xBestIndex = on_plan,
+        .xDisconnect = on_disconnect,
+        .xOpen = on_open,
+        .xClose = on_close,
+        .xFilter = on_filter,
+        .xNext = on_next,
+        .xEof = on_eof,
+        .xColumn = on_column,
+    };
+    struct feed *feed = g_new0(struct feed, 1);
+    feed->db = db;
+    if (sqlite3_create_module_v2(db, "feed", &module, feed, g_free) == SQLITE_OK)
+        return feed;
+    database_fail(db, err);
+    return NULL;
+}
+
+bool feed_insert(struct feed *feed, const char *table, feed_fn next, void *state, GError **err)
+{
+    feed->next = next;
+    feed->state = state;
+    fetch(feed);
+    if (feed->ended)
+        return true;
+    g_autoptr(GString) columns = column_list(feed->row.count);
+    /* OR FAIL spares SQLite the means to undo the statement; after a failure the whole file is dropped. */
+    g_autofree char *sql = g_strdup_printf("INSERT OR FAIL INTO %s SELECT %s FROM feed", table, columns->str);
+    return database_exec(feed->db, sql, err);
+}

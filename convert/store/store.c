@@ -1,0 +1,73 @@
+#include "convert/store/store.h"
+
+#include "convert/store/schema.h"
+
+#include <inttypes.h>
+
+/* A journal or syncs would protect nothing here: the file takes its name only once it is whole. */
+static const char SETTINGS[] =
+    "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
+    "PRAGMA locking_mode = EXCLUSIVE; PRAGMA secure_delete = OFF; BEGIN";
+
+static const char *const id_tables[ID_KINDS] = {
+    [ID_TRACE] = "trace",        [ID_EVENT] = "event",
+    [ID_THREAD] = "thread",      [ID_DSO] = "dso",
+    [ID_SYMBOL] = "symbol",      [ID_LOCATION] = "location",
+    [ID_SITE] = "code_site",     [ID_CHAIN] = "call_chain",
+    [ID_MAPPING] = "mapping",    [ID_VARIABLE] = "variable",
+    [ID_OBJECT] = "data_object", [ID_DATA_SITE] = "data_site",
+    [ID_CLASS] = "access_class", [ID_SOURCE] = "data_source",
+    [ID_ACCESS] = "access",      [ID_LINE] = "line",
+};
+
+static bool select_number(sqlite3 *db, const char *sql, uint64_t *number, GError **err)
+{
+    g_autoptr(sqlite3_stmt) statement = NULL;
+    if (!database_prepare(db, sql, &statement, err))
+        return false;
+    if (sqlite3_step(statement) != SQLITE_ROW)
+        return database_fail(db, err);
+    *number = (uint64_t)sqlite3_column_int64(statement, 0);
+    return true;
+}
+
+bool store_open(struct store *store, const char *path, int fd, GError **err)
+{
+    *store = (struct store){.fd = fd};
+    if (sqlite3_open_v2(path, &store->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK)
+        return database_fail(store->db, err);
+    uint64_t version = 0;
+    return database_exec(store->db, SETTINGS, err) &&
+           select_number(store->db, "PRAGMA user_version", &version, err) &&
+           (version || schema_create(store->db, err)) && (store->feed = feed_attach(store->db, err));
+}
+
+bool store_commit(struct store *store, GError **err)
+{
+    bool ok = database_exec(store->db, "COMMIT", err);
+    store_close(store);
+    return ok;
+}
+
+void store_close(struct store *store)
+{
+    g_clear_pointer(&store->db, sqlite3_close);
+}
+
+bool store_begin_trace(struct store *store, GError **err)
+{
+    for (int kind = 0; kind < ID_KINDS; kind++) {
+        g_autofree char *sql = g_strdup_printf("SELECT max(rowid) FROM %s", id_tables[kind]);
+        if (!select_number(store->db, sql, &store->bases[kind], err))
+            return false;
+    }
+    store->trace_id = store->bases[ID_TRACE] + 1;
+    return true;
+}
+
+bool store_drop_accesses(struct store *store, GError **err)
+{
+    g_autofree char *sql =
+        g_strdup_printf("DELETE FROM access WHERE access_id > %" PRIu64, store->bases[ID_ACCESS]);
+    return database_exec(store->db, sql, err);
+}

@@ -1,0 +1,91 @@
+/* The tables of schema/1_trace.sql. */
+#include "convert/store/rows.h"
+
+struct finished {
+    const char *path, *content_hash;
+    uint64_t bucket_ns;
+};
+
+static void trace_row(struct cells *row, const void *entry, const struct row_context *context)
+{
+    const struct finished *finished = entry;
+    const struct trace *trace = context->trace;
+    const struct machine *machine = &trace->machine;
+    bool timed = trace->first_time <= trace->last_time;
+    put_trace_id(row, context);
+    put_text(row, finished->path);
+    put_text(row, trace->format);
+    put_text(row, finished->content_hash);
+    put_text(row, machine->host);
+    put_text(row, machine->arch);
+    put_text(row, machine->cpu_model ?: machine->cpuid ?: trace->options->cpu_model);
+    put_text(row, machine->cpu_name);
+    put_text(row, machine->kernel);
+    put_text(row, machine->perf_version);
+    put_text(row, machine->command);
+    put(row, trace->line_size);
+    put(row, trace->accesses.count);
+    put(row, trace->other_samples.count);
+    put_if(row, timed, trace->first_time);
+    put_if(row, timed, trace->last_time - trace->first_time);
+    put_if(row, timed, finished->bucket_ns);
+    put(row, trace->complete);
+    put(row, trace->contention_observable);
+}
+
+static void diagnostic_row(struct cells *row, const void *entry, const struct row_context *context)
+{
+    const struct note *note = *(struct note *const *)entry;
+    put_trace_id(row, context);
+    put_text(row, note->kind);
+    put_text(row, note->severity == WARNING ? "warning" : "note");
+    put(row, note->count);
+    put_text(row, note->message);
+}
+
+static void event_row(struct cells *row, const void *entry, const struct row_context *context)
+{
+    const struct event *event = entry;
+    put_own_ids(row, context, ID_EVENT);
+    put_text(row, event->name);
+    put_text(row, event->pmu);
+    put_if(row, event->has_attr, event->type);
+    put_if(row, event->has_attr, event->config);
+    put_nonzero(row, event->period);
+    put_nonzero(row, event->frequency);
+    put_nonzero(row, event->latency_threshold);
+}
+
+static void cpu_node_row(struct cells *row, const void *entry, const struct row_context *context)
+{
+    const struct cpu_node *cpu = entry;
+    put_trace_id(row, context);
+    put(row, (uint64_t)cpu->cpu);
+    put(row, (uint64_t)cpu->node);
+}
+
+static void thread_row(struct cells *row, const void *entry, const struct row_context *context)
+{
+    const struct thread *thread = entry;
+    put_own_ids(row, context, ID_THREAD);
+    put_known(row, thread->pid);
+    put_known(row, thread->tid);
+    put_text(row, thread->comm);
+}
+
+bool store_trace(struct store *store, struct trace *trace, struct analysis *analysis, const char *path,
+                 const char *content_hash, GError **err)
+{
+    const struct row_context context = {.store = store, .trace = trace};
+    struct finished finished = {path, content_hash, analysis->summaries.bucket_ns};
+    return insert_table(&context, "trace", &TABLE_OVER(&finished, 1), trace_row, err) &&
+           insert_table(&context, "diagnostic", &TABLE_OVER(trace->notes->pdata, trace->notes->len),
+                        diagnostic_row, err) &&
+           insert_table(&context, "event", &trace->events, event_row, err) &&
+           insert_table(&context, "cpu_node", &trace->machine.cpu_nodes, cpu_node_row, err) &&
+           insert_table(&context, "thread", &trace->tasks.threads, thread_row, err) &&
+           store_code_tables(&context, err) && store_data_tables(&context, err) &&
+           store_sample_tables(&context, &trace->other_samples, err) &&
+           store_summary_tables(&context, &analysis->summaries, err) &&
+           store_contention_tables(&context, &analysis->contention, err);
+}

@@ -1,0 +1,46 @@
+/* Which mapping holds each address of a process.
+ *
+ * A map is a treap of boundaries: each node says what lies from its address up to the next node's.
+ * Maps share nodes until one of them changes, so a fork costs nothing however many mappings there are. */
+#pragma once
+
+#include "convert/base/table.h"
+
+struct map_node {
+    uint64_t start;
+    uint32_t child[2];
+    uint32_t mapping; /* 0 for a hole */
+    uint32_t priority;
+    uint32_t owner; /* the only map that may change this node in place */
+};
+
+/* The nodes of all maps. */
+struct map_forest {
+    struct table nodes;
+    uint32_t owners;
+};
+
+/* All zero is an empty map. */
+struct address_map {
+    uint32_t root, owner;
+};
+
+/* Puts `mapping` at [start, end), over whatever is there. */
+void address_map_set(struct map_forest *forest, struct address_map *map, uint64_t start, uint64_t end,
+                     uint32_t mapping);
+struct address_map address_map_copy(struct address_map *map);
+
+/* 0 if there is none. */
+static inline uint32_t address_map_find(const struct map_forest *forest, const struct address_map *map,
+                                        uint64_t address)
+{
+    const struct map_node *nodes = (const struct map_node *)forest->nodes.entries;
+    uint32_t mapping = 0;
+    for (uint32_t id = map->root; id;) {
+        const struct map_node *node = &nodes[id - 1];
+        bool after = address >= node->start;
+        mapping ^= (mapping ^ node->mapping) & -(uint32_t)after; /* a choice that no predictor can guess */
+        id = node->child[after];
+    }
+    return mapping;
+}

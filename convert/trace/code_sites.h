@@ -1,0 +1,51 @@
+/* Code addresses: each distinct one is resolved once, when it is first sampled. */
+#pragma once
+
+#include "convert/trace/tasks.h"
+
+struct trace;
+
+struct dso {
+    struct dso_key {
+        const char *path;
+        struct build_id build_id;
+        bool kernel;
+        uint8_t unused[2];
+    } key;
+    const char *names_from;
+};
+
+/* All key. */
+struct symbol {
+    const char *name;
+    uint64_t dso;
+};
+
+struct location {
+    struct location_key {
+        const char *source_file;
+        uint32_t dso, symbol, source_line, caller;
+    } key;
+    uint32_t blame;
+};
+
+enum { SITE_HAS_IP = 1 };
+
+struct code_site {
+    struct site_key {
+        uint64_t ip;
+        uint32_t mapping;
+        uint16_t page_shift, flags;
+    } key;
+    uint32_t location;
+};
+
+struct code_sites {
+    struct table dsos, symbols, locations, sites;
+    GHashTable *build_ids; /* from the recording's table: interned path to struct build_id */
+};
+
+void code_sites_init(struct code_sites *code);
+void code_sites_free(struct code_sites *code);
+
+uint32_t code_site_of_sample(struct trace *trace, const struct process *process, const struct sample *sample);

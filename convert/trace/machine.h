@@ -1,0 +1,38 @@
+/* The machine that a trace was recorded on. */
+#pragma once
+
+#include "convert/base/table.h"
+
+struct cpu_node {
+    int64_t cpu; /* key */
+    int32_t node;
+};
+
+struct memory_range {
+    uint64_t start, end; /* physical addresses */
+    int32_t node;
+};
+
+/* Strings are NULL, and numbers 0, where the input does not say. */
+struct machine {
+    const char *host, *arch, *cpuid, *cpu_model, *cpu_name, *kernel, *perf_version, *command;
+    uint32_t line_size;
+    struct table cpu_nodes;
+    struct table memory; /* sorted by machine_sort_memory */
+};
+
+void machine_init(struct machine *machine);
+void machine_free(struct machine *machine);
+void machine_sort_memory(struct machine *machine);
+
+/* NUMA nodes; NO_ID if unknown. */
+int32_t machine_cpu_node(const struct machine *machine, int32_t cpu);
+int32_t machine_memory_node(const struct machine *machine, uint64_t phys_addr);
+
+/* Whether the CPU id is that of an AMD CPU of this family, and if so its model. */
+bool machine_is_amd(const struct machine *machine, unsigned family, unsigned *model);
+bool machine_is_zen3(const struct machine *machine);
+
+/* The recorded line size or, failing that, the architecture's usual one. */
+uint32_t machine_line_size(const struct machine *machine);
+bool is_line_size(uint64_t bytes);

@@ -1,0 +1,24 @@
+/* Diagnostics: whatever a conversion survives is counted here. */
+#pragma once
+
+#include <glib.h>
+#include <stdint.h>
+
+enum severity { NOTE, WARNING };
+
+struct note {
+    const char *kind;
+    enum severity severity;
+    uint64_t count;
+    char *message;
+};
+
+GPtrArray *notes_new(void);
+
+/* Adds `count`, if it is not zero, to the one note of this kind, which keeps its first message. */
+void notes_count(GPtrArray *notes, enum severity severity, const char *kind, uint64_t count,
+                 const char *format, ...) G_GNUC_PRINTF(5, 6);
+
+/* The same, but with a note for each distinct message, up to a number that people will read. */
+void notes_list(GPtrArray *notes, enum severity severity, const char *kind, uint64_t count,
+                const char *format, ...) G_GNUC_PRINTF(5, 6);

@@ -1,0 +1,88 @@
+#include "convert/trace/trace.h"
+
+#include <inttypes.h>
+
+void trace_init(struct trace *trace, const struct trace_options *options)
+{
+    *trace = (struct trace){
+        .options = options,
+        .strings = g_string_chunk_new(4096),
+        .notes = notes_new(),
+        .events = TABLE_OF(struct event),
+        .lines = TABLE_OF(struct line),
+        .first_time = UINT64_MAX,
+        .complete = true,
+    };
+    machine_init(&trace->machine);
+    sources_init(&trace->sources);
+    tasks_init(&trace->tasks);
+    code_sites_init(&trace->code);
+    data_sites_init(&trace->data);
+    spool_init(&trace->accesses, sizeof(struct row), options->scratch_folder);
+    spool_init(&trace->other_samples, sizeof(struct row), options->scratch_folder);
+}
+
+void trace_free(struct trace *trace)
+{
+    spool_free(&trace->other_samples);
+    spool_free(&trace->accesses);
+    data_sites_free(&trace->data);
+    code_sites_free(&trace->code);
+    tasks_free(&trace->tasks);
+    sources_free(&trace->sources);
+    machine_free(&trace->machine);
+    table_free(&trace->lines);
+    table_free(&trace->events);
+    g_ptr_array_unref(trace->notes);
+    g_string_chunk_free(trace->strings);
+}
+
+const char *trace_intern(struct trace *trace, const char *text)
+{
+    return text ? g_string_chunk_insert_const(trace->strings, text) : NULL;
+}
+
+uint32_t trace_line_size(struct trace *trace)
+{
+    if (!trace->line_size)
+        trace->line_size = trace->options->line_size ?: machine_line_size(&trace->machine);
+    return trace->line_size;
+}
+
+void trace_add_sample(struct trace *trace, const struct sample *sample)
+{
+    struct source *source = table_at(&trace->sources.sources, sample->m.source);
+    const struct task *task = tasks_sampled(&trace->tasks, sample->pid, sample->tid);
+    const struct process *process = table_at(&trace->tasks.processes, task->process);
+    struct row *row = spool_append(source->class ? &trace->accesses : &trace->other_samples);
+
+    source->samples++;
+    if (sample->m.has & HAS_TIME)
+        trace_saw_time(trace, sample->m.time);
+    row->m = sample->m;
+    row->thread = task->thread;
+    row->site = code_site_of_sample(trace, process, sample);
+    row->chain = 0;
+    row->data_site = 0;
+    if (!source->class)
+        return;
+    row->data_site = data_site_of(trace, process, sample);
+    trace->with_phys_addr += !!(sample->m.has & HAS_PHYS_ADDR);
+    if (source->contention && sample->m.has & HAS_ADDR)
+        lines_note_contention(trace, row);
+}
+
+bool trace_damaged(struct trace *trace, GError **err, const char *kind, uint64_t offset, const char *format,
+                   ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *cause = g_strdup_vprintf(format, args);
+    va_end(args);
+    if (trace->options->strict)
+        return fail_at(err, offset, "%s (without --strict the rest is kept)", cause);
+    trace->complete = false;
+    notes_count(trace->notes, WARNING, kind, 1, "offset 0x%" PRIx64 ": %s; every whole record was kept",
+                offset, cause);
+    return true;
+}

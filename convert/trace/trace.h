@@ -1,0 +1,81 @@
+/* One input while it is converted: everything but the samples, which stream through into spools. */
+#pragma once
+
+#include "convert/base/spool.h"
+#include "convert/trace/code_sites.h"
+#include "convert/trace/data_sites.h"
+#include "convert/trace/lines.h"
+#include "convert/trace/machine.h"
+#include "convert/trace/notes.h"
+#include "convert/trace/sources.h"
+#include "convert/trace/tasks.h"
+
+struct trace_options {
+    const char *scratch_folder;
+    const char *cpu_model; /* or NULL */
+    uint32_t line_size;    /* or 0 */
+    bool strict;
+};
+
+struct event {
+    const char *name, *pmu;
+    bool has_attr;
+    uint32_t type;
+    uint64_t config;
+    uint64_t period, frequency, latency_threshold; /* 0 if none */
+    bool sees_contention; /* known, even without a sample, to report HITM or peer hits with addresses */
+};
+
+struct trace {
+    const struct trace_options *options;
+    const char *format;
+    GStringChunk *strings;
+    GPtrArray *notes;
+    struct machine machine;
+    struct table events;
+    struct sources sources;
+    struct tasks tasks;
+    struct code_sites code;
+    struct data_sites data;
+    struct table lines;
+    uint32_t line_size; /* fixed once the first line is noted */
+
+    struct spool accesses, other_samples; /* of struct row */
+    uint64_t first_time, last_time;       /* first > last if nothing has a time */
+    uint64_t with_phys_addr;
+    bool complete, contention_observable;
+    const char *unobservable; /* a reader's reason why contention cannot be seen, with the remedy */
+
+    _Atomic uint64_t bytes_read; /* for a progress display */
+};
+
+void trace_init(struct trace *trace, const struct trace_options *options);
+void trace_free(struct trace *trace);
+
+/* A copy that lives as long as the trace. Equal strings get equal pointers. */
+const char *trace_intern(struct trace *trace, const char *text);
+
+/* Makes a row of the sample. Call in time order with the tasks_* functions. */
+void trace_add_sample(struct trace *trace, const struct sample *sample);
+
+/* Widens the recording's span. */
+static inline void trace_saw_time(struct trace *trace, uint64_t time)
+{
+    trace->first_time = MIN(trace->first_time, time);
+    trace->last_time = MAX(trace->last_time, time);
+}
+
+/* Records damage that can be survived, or under --strict fails. `kind` names the diagnostic. */
+bool trace_damaged(struct trace *trace, GError **err, const char *kind, uint64_t offset, const char *format,
+                   ...) G_GNUC_PRINTF(5, 6);
+
+/* False once rows can no longer be kept; a reader should then stop. */
+static inline bool trace_check(const struct trace *trace, GError **err)
+{
+    return spool_check(&trace->accesses, err) && spool_check(&trace->other_samples, err);
+}
+
+uint32_t trace_line_size(struct trace *trace);
+
+/* After the last sample: says what the trace cannot show. */
+void trace_assess(struct trace *trace);

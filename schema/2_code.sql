@@ -1,0 +1,57 @@
+-- An executable, library, kernel, module or JIT map that samples fell in.
+CREATE TABLE dso (
+  dso_id     INTEGER PRIMARY KEY,                -- identifies the binary
+  trace_id   INTEGER NOT NULL REFERENCES trace,  -- the trace
+  path       TEXT NOT NULL,                      -- as recorded
+  name       TEXT NOT NULL,                      -- the path without its folders
+  build_id   TEXT,                               -- as recorded, in hex
+  names_from TEXT                                -- the file that names were read from
+);
+
+-- A function.
+CREATE TABLE symbol (
+  symbol_id INTEGER PRIMARY KEY,                -- identifies the function
+  trace_id  INTEGER NOT NULL REFERENCES trace,  -- the trace
+  dso_id    INTEGER NOT NULL REFERENCES dso,    -- the binary that holds it
+  name      TEXT NOT NULL                       -- demangled name
+);
+
+-- A source line in a function, or as much of that as is known.
+CREATE TABLE location (
+  location_id INTEGER PRIMARY KEY,                  -- identifies the location
+  trace_id    INTEGER NOT NULL REFERENCES trace,    -- the trace
+  dso_id      INTEGER REFERENCES dso,               -- the binary
+  symbol_id   INTEGER REFERENCES symbol,            -- the function; the innermost one if code was inlined
+  source_file TEXT,                                 -- path of the source file
+  source_name TEXT,                                 -- the same without its folders
+  source_line INTEGER,                              -- line number
+  caller_id   INTEGER REFERENCES location,          -- the call that this was inlined at
+  blame_id    INTEGER NOT NULL REFERENCES location  -- this or the nearest such call outside the system's headers
+);
+
+-- A code address.
+CREATE TABLE code_site (
+  site_id     INTEGER PRIMARY KEY,                   -- identifies the site
+  trace_id    INTEGER NOT NULL REFERENCES trace,     -- the trace
+  location_id INTEGER NOT NULL REFERENCES location,  -- its function and line
+  ip          BIGINT,                                -- run-time address, two's complement
+  ip_hex      TEXT,                                  -- the same as text
+  file_offset BIGINT,                                -- its offset in the binary, which is the same in every run
+  page_size   BIGINT                                 -- bytes in its page, with perf record --code-page-size
+);
+
+-- A distinct recorded call chain.
+CREATE TABLE call_chain (
+  chain_id INTEGER PRIMARY KEY,                -- identifies the chain
+  trace_id INTEGER NOT NULL REFERENCES trace,  -- the trace
+  frames   INTEGER NOT NULL                    -- number of frames
+);
+
+-- One frame of a call chain.
+CREATE TABLE call_frame (
+  chain_id INTEGER NOT NULL REFERENCES call_chain,  -- the chain
+  depth    INTEGER NOT NULL,                        -- 0 for the sampled instruction, 1 for its caller, and so on
+  trace_id INTEGER NOT NULL REFERENCES trace,       -- the trace
+  site_id  INTEGER NOT NULL REFERENCES code_site,   -- the frame's address
+  PRIMARY KEY (chain_id, depth)
+) WITHOUT ROWID;

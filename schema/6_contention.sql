@@ -1,0 +1,50 @@
+-- A cache line with at least one contended access.
+CREATE TABLE line (
+  line_id          INTEGER PRIMARY KEY,                      -- within a trace, the costliest line has the lowest
+  trace_id         INTEGER NOT NULL REFERENCES trace,        -- the trace
+  line_addr        BIGINT NOT NULL,                          -- virtual address, as its first contended access saw it
+  line_hex         TEXT NOT NULL,                            -- the same as text
+  pid              INTEGER,                                  -- the process of that access
+  object_id        INTEGER NOT NULL REFERENCES data_object,  -- the memory at its most contended offset
+  contended_loads  BIGINT NOT NULL,                          -- loads that were HITM or peer hits
+  contended_stores BIGINT NOT NULL,                          -- stores that were
+  local_hitm       BIGINT NOT NULL,                          -- those that found it modified on their own node
+  remote_hitm      BIGINT NOT NULL,                          -- those that found it modified on another node
+  local_peer       BIGINT NOT NULL,                          -- those served by a peer on their own node
+  remote_peer      BIGINT NOT NULL,                          -- those served by a peer on another node
+  loads            BIGINT NOT NULL,                          -- all loads of the line
+  stores           BIGINT NOT NULL,                          -- all stores to it
+  threads          INTEGER NOT NULL,                         -- distinct threads that accessed it
+  cpus             INTEGER NOT NULL,                         -- distinct CPUs that did
+  latency_sum      BIGINT,                                   -- cycles that the contended accesses took
+  period_sum       BIGINT,                                   -- sum of their periods
+  sharing          TEXT NOT NULL                             -- false_sharing, true_sharing, mixed or unknown
+);
+
+-- An access, contended or not, to a contended line.
+CREATE TABLE line_access (
+  access_id INTEGER PRIMARY KEY REFERENCES access,  -- the access
+  trace_id  INTEGER NOT NULL REFERENCES trace,      -- the trace
+  line_id   INTEGER NOT NULL REFERENCES line        -- the line
+);
+CREATE INDEX line_access_by_line ON line_access (line_id);
+
+-- What one thread did from one instruction at one offset of a contended line.
+CREATE TABLE line_use (
+  line_id               INTEGER NOT NULL REFERENCES line,       -- the line
+  line_offset           INTEGER NOT NULL,                       -- bytes from the line's start
+  site_id               INTEGER NOT NULL REFERENCES code_site,  -- the instruction
+  thread_id             INTEGER NOT NULL REFERENCES thread,     -- the thread
+  trace_id              INTEGER NOT NULL REFERENCES trace,      -- the trace
+  data_site_id          INTEGER NOT NULL REFERENCES data_site,  -- the field
+  loads                 BIGINT NOT NULL,                        -- number of loads
+  stores                BIGINT NOT NULL,                        -- number of stores
+  writes                BIGINT NOT NULL,                        -- stores, and loads that also write, such as locked ones
+  contended_loads       BIGINT NOT NULL,                        -- loads that were HITM or peer hits
+  contended_stores      BIGINT NOT NULL,                        -- stores that were
+  contended_latency_sum BIGINT,                                 -- cycles that those took
+  contended_period_sum  BIGINT,                                 -- sum of their periods
+  latency_samples       BIGINT NOT NULL,                        -- accesses that have a latency
+  latency_sum           BIGINT,                                 -- cycles that all of them took
+  PRIMARY KEY (line_id, line_offset, site_id, thread_id)
+) WITHOUT ROWID;

@@ -1,0 +1,70 @@
+/* perfmemdb convert */
+#include "convert/pipeline/convert.h"
+#include "tools/perfmemdb/cli.h"
+#include "tools/perfmemdb/notes.h"
+#include "tools/perfmemdb/progress.h"
+
+#include <inttypes.h>
+
+static void on_progress(void *state, const char *input, double fraction)
+{
+    progress_show(state, input, fraction);
+}
+
+static void on_stored(void *state, const char *input, const struct trace *trace)
+{
+    progress_clear(state);
+    cli_say("%s: stored %" PRIu64 " accesses and %" PRIu64 " other samples; %" PRIu32 " contended line%s",
+            input, trace->accesses.count, trace->other_samples.count, trace->lines.count,
+            trace->lines.count == 1 ? "" : "s");
+    print_notes(input, trace->notes);
+}
+
+static bool check_usage(int argc, const struct convert_request *request, int line_size, GError **err)
+{
+    if (argc < 2)
+        return fail(err, "name a recording to convert; see 'perfmemdb convert --help'");
+    if (!request->output)
+        return fail(err, "name the database to write with -o");
+    if (line_size != -1 && !is_line_size((uint64_t)line_size))
+        return fail(err, "--line-size must be a power of two from 8 to 4096");
+    return true;
+}
+
+int cmd_convert(int argc, char **argv)
+{
+    g_autofree char *output = NULL;
+    g_autofree char *cpu_model = NULL;
+    gboolean force = false, strict = false;
+    int line_size = -1;
+    const GOptionEntry entries[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The database to write", "DB"},
+        {"force", 0, 0, G_OPTION_ARG_NONE, &force, "Replace DB if it exists", NULL},
+        {"strict", 0, 0, G_OPTION_ARG_NONE, &strict, "Refuse a cut-off or damaged input", NULL},
+        {"cpu-model", 0, 0, G_OPTION_ARG_STRING, &cpu_model,
+         "The CPU, where the input does not say: neoverse-v2, hip12, a hex MIDR, ...", "NAME"},
+        {"line-size", 0, 0, G_OPTION_ARG_INT, &line_size, "Cache line size, if not the recorded one",
+         "BYTES"},
+        {0},
+    };
+    g_autoptr(GError) err = NULL;
+    if (!cli_parse(
+            &argc, &argv, "INPUT... -o DB",
+            "Converts perf.data files and raw Arm SPE buffers to a SQLite database. - is standard input.",
+            entries, &err))
+        return cli_fail(err);
+
+    struct progress progress = {0};
+    struct convert_request request = {
+        .inputs = (const char *const *)argv + 1,
+        .output = output,
+        .replace = force,
+        .trace = {.cpu_model = cpu_model, .line_size = (uint32_t)MAX(line_size, 0), .strict = strict},
+        .progress = on_progress,
+        .stored = on_stored,
+        .state = &progress,
+    };
+    bool ok = check_usage(argc, &request, line_size, &err) && convert(&request, &err);
+    progress_clear(&progress);
+    return ok ? EXIT_OK : cli_fail(err);
+}

@@ -1,0 +1,43 @@
+/* perfmemdb dump */
+#include "convert/dump/dump.h"
+#include "convert/pipeline/job.h"
+#include "tools/perfmemdb/cli.h"
+#include "tools/perfmemdb/notes.h"
+#include "tools/perfmemdb/text.h"
+
+#include <stdio.h>
+
+static void print_line(const char *line)
+{
+    g_autofree char *printable = text_printable(line, strlen(line));
+    puts(printable);
+}
+
+static bool dump(const char *path, struct trace *trace, GError **err)
+{
+    SCOPED_INPUT input;
+    if (!input_open(&input, path, trace->options->scratch_folder, err))
+        return false;
+    if (input.kind == INPUT_SPE)
+        return dump_spe(input_main_file(&input), 0, input.size, print_line, err);
+    return dump_perf(&input, trace, print_line, err);
+}
+
+int cmd_dump(int argc, char **argv)
+{
+    g_autoptr(GError) err = NULL;
+    if (!cli_parse(&argc, &argv, "INPUT", "Prints a recording's records and SPE packets with their offsets.",
+                   NULL, &err) ||
+        (argc != 2 && !fail(&err, "name one recording; see 'perfmemdb dump --help'")))
+        return cli_fail(err);
+
+    const struct trace_options options = {.scratch_folder = g_get_tmp_dir()};
+    const char *name = input_display_name(argv[1]);
+    struct trace trace;
+    trace_init(&trace, &options);
+    bool ok = dump(argv[1], &trace, &err) || fail_in(&err, name);
+    fflush(stdout);
+    print_notes(name, trace.notes);
+    trace_free(&trace);
+    return ok ? EXIT_OK : cli_fail(err);
+}
