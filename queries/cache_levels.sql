@@ -33,6 +33,7 @@ FROM (
 ) AS g
 JOIN event AS e ON e.event_id = g.event_id
 LEFT JOIN level_percentile AS p
-  ON p.event_id = g.event_id AND p.op = g.op AND p.level = g.level AND p.outcome = g.outcome AND p.remote = g.remote
+  ON p.trace_id = g.trace_id AND p.event_id = g.event_id AND p.op = g.op
+  AND p.level = g.level AND p.outcome = g.outcome AND p.remote = g.remote
 WINDOW same_op AS (PARTITION BY g.event_id, g.op)
 ORDER BY g.trace_id, g.event_id, g.op, g.samples DESC, g.level, g.outcome, g.remote;

@@ -1,3 +1,6 @@
+/* In every WITHOUT ROWID table the key's columns come first: SQLite 3.40's integrity_check
+   reports false faults otherwise. */
+
 -- One converted input.
 CREATE TABLE trace (
   trace_id              INTEGER PRIMARY KEY,   -- identifies the trace in this file
@@ -25,9 +28,9 @@ CREATE TABLE trace (
 CREATE TABLE diagnostic (
   trace_id INTEGER NOT NULL REFERENCES trace,  -- the trace
   kind     TEXT NOT NULL,                      -- a fixed name for the kind of thing
+  message  TEXT NOT NULL,                      -- what happened, and the remedy
   severity TEXT NOT NULL,                      -- warning if it can skew results, else note
   count    BIGINT NOT NULL,                    -- how many there were
-  message  TEXT NOT NULL,                      -- what happened, and the remedy
   PRIMARY KEY (trace_id, kind, message)
 ) WITHOUT ROWID;
 

@@ -96,7 +96,7 @@ CREATE TABLE level_percentile (
   p50      BIGINT NOT NULL,                    -- cycles that 50% of the accesses do not exceed
   p95      BIGINT NOT NULL,                    -- cycles that 95% of the accesses do not exceed
   p99      BIGINT NOT NULL,                    -- cycles that 99% of the accesses do not exceed
-  PRIMARY KEY (event_id, op, level, outcome, remote)
+  PRIMARY KEY (trace_id, event_id, op, level, outcome, remote)
 ) WITHOUT ROWID;
 
 -- A counter of perf c2c report --stats, as perf 7.3 keeps it.

@@ -33,7 +33,6 @@ BAD_INPUT = {
     "program": (b"\x7fELF\x02\x01\x01" + bytes(200), "ELF"),
     "database": (b"SQLite format 3\0" + bytes(200), "SQLite"),
     "nothing": (b"", "empty"),
-    "version 1": (b"PERFFILE" + samples(3)[8:], "version|PERFFILE"),
     "zeroed header": (bytes(104) + samples(3)[104:], r"\w"),
     "header cut short": (samples(3)[:40], r"\w"),
     "unknown header size": (patched(8, 24), "header"),

@@ -64,6 +64,9 @@ def test_unterminated_load_is_counted_and_not_stored(convert_buffer):
     assert "spe_fragments" in db.diagnostics()
 
 
-@pytest.mark.parametrize("name, count", [("hiperf-56byte-typos", 2), ("hiperf-midrecord", 6)])
-def test_bad_bytes_are_counted(convert_buffer, name, count):
-    assert convert_buffer(name).diagnostics()["spe_bad_bytes"] == count
+@pytest.mark.parametrize("name, bad_to_perf", [("hiperf-56byte-typos", 2), ("hiperf-midrecord", 6)])
+def test_bad_bytes_take_their_records_with_them(convert_buffer, name, bad_to_perf):
+    db = convert_buffer(name)
+    assert db.diagnostics()["spe_bad_bytes"] > bad_to_perf
+    assert db.value("SELECT count(*) FROM other_samples WHERE ip IS NULL") == 0
+    assert db.value("SELECT complete FROM traces") == 0

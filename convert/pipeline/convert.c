@@ -2,6 +2,7 @@
 
 #include "convert/base/output.h"
 #include "convert/pipeline/job.h"
+#include "convert/spe/cores.h"
 #include "convert/store/store.h"
 
 #include <sys/stat.h>
@@ -39,6 +40,14 @@ static bool write_job(struct conversion *conversion, struct job *job, GError **e
         return fail_in(err, request->output);
     request->stored(request->state, input_display_name(job->path), &job->trace);
     return true;
+}
+
+bool check_cpu_model(const char *model, GError **err)
+{
+    uint64_t midr;
+    g_autofree char *cores = spe_core_names();
+    return spe_parse_model(model, &midr) ||
+           fail(err, "--cpu-model %s is not known; give a MIDR in hex, or one of %s", model, cores);
 }
 
 static bool check_inputs(const struct convert_request *request, GError **err)

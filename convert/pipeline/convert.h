@@ -16,5 +16,8 @@ struct convert_request {
     void *state;
 };
 
+/* Fails, listing the choices, unless --cpu-model takes this. */
+bool check_cpu_model(const char *model, GError **err);
+
 /* The output appears only if this succeeds. */
 bool convert(const struct convert_request *request, GError **err);

@@ -38,9 +38,9 @@ static void diagnostic_row(struct cells *row, const void *entry, const struct ro
     const struct note *note = *(struct note *const *)entry;
     put_trace_id(row, context);
     put_text(row, note->kind);
+    put_text(row, note->message);
     put_text(row, note->severity == WARNING ? "warning" : "note");
     put(row, note->count);
-    put_text(row, note->message);
 }
 
 static void event_row(struct cells *row, const void *entry, const struct row_context *context)

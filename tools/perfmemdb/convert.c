@@ -28,7 +28,7 @@ static bool check_usage(int argc, const struct convert_request *request, int lin
         return fail(err, "name the database to write with -o");
     if (line_size != -1 && !is_line_size((uint64_t)line_size))
         return fail(err, "--line-size must be a power of two from 8 to 4096");
-    return true;
+    return !request->trace.cpu_model || check_cpu_model(request->trace.cpu_model, err);
 }
 
 int cmd_convert(int argc, char **argv)

@@ -1,0 +1,37 @@
+"""Each summary table equals the query that defines it, in schema/definitions."""
+
+from collections import Counter
+
+import pytest
+
+from support import ROOT
+
+DEFINITIONS = sorted((ROOT / "schema/definitions").glob("*.sql"))
+
+
+@pytest.fixture(scope="module", params=["generated", "recorded"])
+def db(request, convert, make_trace):
+    if request.param == "generated":
+        return convert(make_trace("pebs"), make_trace("spe"), make_trace("spe-raw"), "--cpu-model", "neoverse-v2")
+    corpus = request.getfixturevalue("corpus") / "perf"
+    return convert(corpus / "c2c-cometlake.data", corpus / "i686.data", corpus / "c2c-zen4-ibs-ring.data")
+
+
+@pytest.mark.parametrize("definition", DEFINITIONS, ids=lambda path: path.stem)
+def test_summary_equals_its_definition(db, definition):
+    defined = db.dicts(definition.read_text())
+    assert defined
+    stored = db.rows(f"SELECT {', '.join(defined[0])} FROM {definition.stem}")
+    assert Counter(stored) == Counter(tuple(row.values()) for row in defined)
+
+
+def test_every_summary_has_a_definition(db):
+    summaries = db.column("SELECT name FROM sqlite_master WHERE type = 'table' AND name LIKE '%summary'")
+    assert set(summaries) <= {path.stem for path in DEFINITIONS}
+
+
+def test_keys_hold_across_traces(db):
+    assert db.rows("PRAGMA foreign_key_check") == []
+    assert db.column("PRAGMA integrity_check") == ["ok"]
+    assert db.value("SELECT count(*) FROM access AS a JOIN code_site AS s USING (site_id) "
+                    "WHERE a.trace_id <> s.trace_id") == 0

@@ -1,0 +1,57 @@
+#include "convert/base/sorter.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+
+#include <cmocka.h>
+
+struct item {
+    uint64_t key, serial, filler[14];
+};
+
+static void check_stable_sort(uint64_t count, uint32_t distinct, unsigned shift, bool overflows)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    struct sorter sorter;
+    sorter_init(&sorter, sizeof(struct item), g_get_tmp_dir());
+    for (uint64_t i = 0; i < count; i++)
+        *(struct item *)sorter_add(&sorter) =
+            (struct item){.key = (uint64_t)(g_rand_int(random) % distinct) << shift, .serial = i + 1};
+    sorter_seal(&sorter);
+    assert_int_equal(sorter.overflow.count > 0, overflows);
+
+    struct item previous = {0};
+    uint64_t serials = 0;
+    for (const struct item *item; (item = sorter_first(&sorter)); sorter_pop(&sorter)) {
+        assert_true(item->key > previous.key ||
+                    (item->key == previous.key && item->serial > previous.serial));
+        serials += item->serial;
+        previous = *item;
+    }
+    assert_int_equal(serials, count * (count + 1) / 2);
+    sorter_free(&sorter);
+}
+
+static void few_items(G_GNUC_UNUSED void **state)
+{
+    check_stable_sort(20, 5, 0, false);
+}
+
+static void keys_that_use_the_top_bits(G_GNUC_UNUSED void **state)
+{
+    check_stable_sort(5000, 1 << 10, 54, false);
+}
+
+static void more_than_memory_holds(G_GNUC_UNUSED void **state)
+{
+    check_stable_sort(300000, 50000, 0, true);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(few_items),
+                                       cmocka_unit_test(keys_that_use_the_top_bits),
+                                       cmocka_unit_test(more_than_memory_holds)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
