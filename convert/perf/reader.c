@@ -51,6 +51,7 @@ bool perf_read(const struct input *input, struct trace *trace, GError **err)
     bool ok = perf_file_open(&reader.file, input, trace, err) && read_records(&reader, err);
     if (ok) {
         perf_events_update(&reader.file);
+        injected_finish(&reader.injected, &reader.order);
         ok = order_finish(&reader.order, err);
         perf_note_losses(&reader);
     }

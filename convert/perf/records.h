@@ -1,7 +1,7 @@
 /* The reader's state, shared by the files that each handle one family of records. */
 #pragma once
 
-#include "convert/perf/order.h"
+#include "convert/perf/injected.h"
 #include "convert/perf/sample.h"
 
 /* Counted while reading, and turned into diagnostics at the end. */
@@ -18,6 +18,7 @@ struct perf_reader {
     struct perf_file file;
     struct trace *trace;
     struct order order;
+    struct injected injected;
     struct losses losses;
 };
 

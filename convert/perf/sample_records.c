@@ -1,8 +1,7 @@
 /* SAMPLE records become samples. */
 #include "convert/perf/events.h"
 #include "convert/perf/records.h"
-
-#include <inttypes.h>
+#include "convert/source/ibs.h"
 
 static inline uint8_t page_shift(uint64_t page_size)
 {
@@ -16,23 +15,49 @@ static inline enum cpu_mode mode_of(uint16_t misc)
     return modes[misc & MISC_MODE];
 }
 
-static inline uint32_t source_of(struct trace *trace, const struct perf_sample *in)
+static uint32_t add_source(struct trace *trace, const struct source_key *key)
 {
-    struct source_key key = {.event = in->attr->event};
-    if (!in->attr->no_accesses) {
+    struct source_meaning meaning = source_meaning_of_word(key);
+    if (key->detail) {
+        unsigned model;
+        struct ibs_quirks quirks = {machine_is_zen3(&trace->machine),
+                                    machine_is_amd(&trace->machine, 0x19, &model) && model <= 0xf};
+        meaning.width = (uint8_t)ibs_complete(&meaning.src, key->detail, quirks);
+        meaning.writes |= meaning.src.lock & MEM_LOCK_LOCKED;
+    }
+    return sources_add(&trace->sources, key, &meaning);
+}
+
+/* Adds what the kernel left out, and returns the bits that tell the source. */
+static uint64_t read_ibs(const struct perf_sample *in, struct measurement *m)
+{
+    struct ibs_registers registers;
+    if (!ibs_parse(in->raw.at, in->raw.left, &registers))
+        return 0;
+    struct ibs_measurement ibs = ibs_measure(&registers);
+    m->addr = m->addr ?: ibs.addr;
+    m->phys_addr = m->phys_addr ?: ibs.phys_addr;
+    m->latency = m->latency ?: ibs.miss_latency;
+    m->latency2 = m->latency2 ?: ibs.tag_to_retire;
+    return ibs_source_bits(&registers);
+}
+
+static inline uint32_t source_of(struct trace *trace, const struct perf_sample *in, struct measurement *m)
+{
+    const struct perf_attr *attr = in->attr;
+    struct source_key key = {.event = attr->event};
+    if (G_UNLIKELY(attr->ibs))
+        key.detail = read_ibs(in, m);
+    if (G_LIKELY(!attr->no_accesses && !(attr->injected && injected_is_branch_or_instruction(attr)))) {
         key.word = in->data_src;
         key.flags =
-            (in->attr->sample_type & SAMPLE_DATA_SRC ? SOURCE_DATA_SRC : 0) | (in->addr ? SOURCE_ADDRESS : 0);
+            (attr->sample_type & SAMPLE_DATA_SRC ? SOURCE_DATA_SRC : 0) | (m->addr ? SOURCE_ADDRESS : 0);
     }
-    uint32_t id = sources_find(&trace->sources, &key);
-    if (G_LIKELY(id))
-        return id;
-    struct source_meaning meaning = source_meaning_of_word(&key);
-    return sources_add(&trace->sources, &key, &meaning);
+    return sources_find(&trace->sources, &key) ?: add_source(trace, &key);
 }
 
 /* In a perf sample an address or weight of zero means that none was recorded. */
-static inline void fill(struct sample *out, const struct perf_sample *in, uint16_t misc)
+static inline void fill(struct trace *trace, struct sample *out, const struct perf_sample *in, uint16_t misc)
 {
     const struct perf_attr *attr = in->attr;
     uint64_t type = attr->sample_type;
@@ -49,6 +74,7 @@ static inline void fill(struct sample *out, const struct perf_sample *in, uint16
     m->cpu = in->cpu;
     m->data_page_shift = page_shift(in->data_page_size);
     m->code_page_shift = page_shift(in->code_page_size);
+    m->source = source_of(trace, in, m);
     m->has = timed * HAS_TIME | !!(type & SAMPLE_IP) * HAS_IP | !!m->addr * HAS_ADDR |
              !!m->phys_addr * HAS_PHYS_ADDR |
              (m->period != (attr->frequency ? 0 : attr->period)) * HAS_OWN_PERIOD |
@@ -73,8 +99,10 @@ bool perf_read_sample(struct perf_reader *reader, struct perf_record *record, GE
                              "a sample has an id that belongs to no event");
     struct item item;
     item.kind = ITEM_SAMPLE;
-    fill(&item.sample, &in, record->misc);
-    item.sample.m.source = source_of(reader->trace, &in);
-    order_add(&reader->order, &item);
+    fill(reader->trace, &item.sample, &in, record->misc);
+    if (G_UNLIKELY(in.attr->injected))
+        injected_add(&reader->injected, &reader->order, in.attr, &item);
+    else
+        order_add(&reader->order, &item);
     return true;
 }

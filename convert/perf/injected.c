@@ -1,0 +1,61 @@
+#include "convert/perf/injected.h"
+
+bool injected_is_branch_or_instruction(const struct perf_attr *attr)
+{
+    return attr->name &&
+           (g_str_has_prefix(attr->name, "branch") || g_str_has_prefix(attr->name, "instructions"));
+}
+
+static unsigned rank_of(const struct trace *trace, const struct perf_attr *attr, const struct sample *sample)
+{
+    const struct source *source = table_at(&trace->sources.sources, sample->m.source);
+    if (injected_is_branch_or_instruction(attr))
+        return attr->name[0] == 'b' ? 3 : 2;
+    if (!source->class)
+        return 1;
+    return g_strcmp0(attr->name, "memory") == 0 ? 5 : 4;
+}
+
+static bool same_record(const struct sample *a, const struct sample *b)
+{
+    return a->m.time == b->m.time && a->ip == b->ip && a->m.cpu == b->m.cpu && a->tid == b->tid;
+}
+
+static void close_group(struct injected *injected, struct order *order)
+{
+    if (injected->best_rank) {
+        order_add(order, &injected->best);
+        injected->kept++;
+    }
+    injected->best_rank = 0;
+    injected->events = 0;
+}
+
+void injected_add(struct injected *injected, struct order *order, const struct perf_attr *attr,
+                  const struct item *item)
+{
+    if (spe_merge_has_data(order->spe)) {
+        injected->dropped++;
+        return;
+    }
+    uint64_t event = UINT64_C(1) << attr->event % 64;
+    if (injected->events & event || !same_record(&injected->best.sample, &item->sample))
+        close_group(injected, order);
+    injected->dropped += injected->events != 0;
+    injected->events |= event;
+    unsigned rank = rank_of(order->trace, attr, &item->sample);
+    if (rank > injected->best_rank) {
+        injected->best = *item;
+        injected->best_rank = rank;
+    }
+}
+
+void injected_finish(struct injected *injected, struct order *order)
+{
+    close_group(injected, order);
+    notes_count(order->trace->notes, NOTE, "injected_copies", injected->dropped,
+                "samples from perf inject repeat an SPE record that is stored once, and were left out");
+    notes_count(
+        order->trace->notes, NOTE, "injected_samples", injected->kept,
+        "samples hold perf's reading of SPE records, which loses detail; convert the original recording");
+}
