@@ -22,9 +22,11 @@ struct table {
 /* A read-only view of a plain array. */
 #define TABLE_OVER(array, n)                                                                                 \
     ((const struct table){.entries = (uint8_t *)(array), .count = (n), .entry_size = sizeof *(array)})
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type and a name */
 #define TABLE_FOREACH(type, entry, table)                                                                    \
     for (type *entry = (type *)(table)->entries; entry && entry < (type *)(table)->entries + (table)->count; \
-         entry++) /* NOLINT(bugprone-macro-parentheses) */
+         entry++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 void table_free(struct table *table);
 #define SCOPED_TABLE __attribute__((cleanup(table_free))) struct table

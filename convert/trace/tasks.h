@@ -79,7 +79,7 @@ void tasks_fork(struct tasks *tasks, int32_t pid, int32_t tid, int32_t parent_pi
 void tasks_map(struct tasks *tasks, uint32_t mapping);
 
 /* Keeps a mapping for a later tasks_map, and returns its id. */
-uint32_t tasks_add_mapping(struct tasks *tasks, const struct mapping *mapping);
+uint32_t tasks_add_mapping(struct tasks *tasks, const struct mapping *recorded);
 
 /* The task that a sample names, with an up-to-date thread row. Either id may be NO_ID.
  * Threads are kept after they exit, since the kernel samples their last moments after saying so. */
