@@ -76,7 +76,7 @@ void tasks_free(struct tasks *tasks);
 void tasks_name(struct tasks *tasks, int32_t pid, int32_t tid, const char *comm, bool exec);
 void tasks_fork(struct tasks *tasks, int32_t pid, int32_t tid, int32_t parent_pid, int32_t parent_tid,
                 bool inherit_maps);
-void tasks_map(struct tasks *tasks, uint32_t mapping);
+void tasks_map(struct tasks *tasks, uint32_t id);
 
 /* Keeps a mapping for a later tasks_map, and returns its id. */
 uint32_t tasks_add_mapping(struct tasks *tasks, const struct mapping *recorded);
