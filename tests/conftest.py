@@ -12,6 +12,7 @@ from support import ROOT  # noqa: E402
 from support.cache import cached_trace  # noqa: E402
 from support.perf import Perf  # noqa: E402
 from support.product import Perfmemdb  # noqa: E402
+from support.record import Recorder  # noqa: E402
 
 
 def path_from_environment(name, default):
@@ -59,6 +60,12 @@ def corpus():
 @pytest.fixture(scope="session")
 def perf():
     return Perf(find_peer("perf-new"))
+
+
+@pytest.fixture(scope="session", params=["perf", "perf-new"])
+def recorder(request, tmp_path_factory):
+    """Makes real recordings, once with the distribution's perf and once with the newest."""
+    return Recorder(find_peer(request.param), tmp_path_factory.mktemp("recorded"))
 
 
 @pytest.fixture(scope="session")

@@ -35,6 +35,17 @@ static int compare_members(const void *a, const void *b)
     return COMPARE(strlen(left), strlen(right)) ?: strcmp(left, right);
 }
 
+/* perf numbers the members from 0, so a gap is a file that went missing. `names` is sorted. */
+static char *describe_gap(const GPtrArray *names)
+{
+    for (unsigned i = 0; i < names->len; i++) {
+        g_autofree char *expected = g_strdup_printf("data.%u", i);
+        if (strcmp(names->pdata[i], expected) != 0)
+            return g_strdup_printf("the directory lacks %s", expected);
+    }
+    return NULL;
+}
+
 /* perf record --threads and --kcore write `data`, and the former one data.N for each ring buffer. */
 static bool open_members(struct input *input, const char *folder, GError **err)
 {
@@ -45,6 +56,7 @@ static bool open_members(struct input *input, const char *folder, GError **err)
             g_ascii_string_to_unsigned(name + 5, 10, 0, INT32_MAX, NULL, NULL))
             g_ptr_array_add(names, g_strdup(name));
     g_ptr_array_sort(names, compare_members);
+    input->damage = describe_gap(names);
     for (unsigned i = 0; i < names->len; i++)
         if (!add_member(input, folder, names->pdata[i], err))
             return false;

@@ -20,7 +20,7 @@ struct input {
     struct table files; /* the main one, then a directory's data.0, data.1, ... */
     uint64_t size;      /* of them all */
     char *kallsyms;     /* the copy in a directory from perf record --kcore, or NULL */
-    char *damage;       /* why a gzip or zstd wrapper ended early, or NULL */
+    char *damage;       /* what a gzip or zstd wrapper or a directory lacks, or NULL */
 };
 
 enum { CONTENT_HASH_SIZE = 33 };
@@ -35,4 +35,10 @@ bool input_hash(const struct input *input, char hex[CONTENT_HASH_SIZE], GError *
 static inline const struct input_file *input_main_file(const struct input *input)
 {
     return table_at(&input->files, 1);
+}
+
+/* If so, the cut that a reader then meets in the content has been reported already. */
+static inline bool input_wrapper_is_cut(const struct input *input)
+{
+    return input->damage && !input_main_file(input)->name;
 }

@@ -88,7 +88,8 @@ static void read_bitmap(struct cursor c, uint64_t bitmap[FEATURE_BITS / 64])
 
 static bool cut_in_features(struct perf_file *file, GError **err)
 {
-    return trace_damaged(file->trace, err, "truncated", input_main_file(file->input)->size,
+    return input_wrapper_is_cut(file->input) ||
+           trace_damaged(file->trace, err, "truncated", input_main_file(file->input)->size,
                          "the file is cut off in the description of the machine, after its records");
 }
 
@@ -154,7 +155,8 @@ static bool read_file_header(struct perf_file *file, struct cursor c, bool has_f
         return trace_damaged(file->trace, err, "unfinished", 48,
                              "perf did not finish this recording, so it lacks event names and CPU details");
     if (!within(file, data))
-        return trace_damaged(file->trace, err, "truncated", size,
+        return input_wrapper_is_cut(file->input) ||
+               trace_damaged(file->trace, err, "truncated", size,
                              "the file is cut off %" PRIu64
                              " bytes before its records end, so it lacks event "
                              "names and CPU details",

@@ -93,7 +93,8 @@ static enum step abandon(struct perf_stream *stream, uint64_t offset, const char
     stream->unpacked.pos = stream->unpacked_at = 0;
     if (perf->whole && stream->file_id == 1)
         return fail_at(err, offset, "%s", where), STEP_ERROR;
-    bool reported = stream->quiet || (!perf->pipe && stream->file_id == 1); /* by the header's reader */
+    bool known_from_header = !perf->pipe && stream->file_id == 1;
+    bool reported = stream->quiet || known_from_header || input_wrapper_is_cut(perf->input);
     return reported || trace_damaged(perf->trace, err, "truncated", offset, "%s", where) ? STEP_END
                                                                                          : STEP_ERROR;
 }
@@ -180,6 +181,37 @@ static enum step skip_payload(struct perf_stream *stream, struct perf_record *re
     return STEP_ITEM;
 }
 
+/* The length of the lines of text that `bytes` starts with. Text has no zero byte and a record's type has
+ * three, which in a little-endian stream come after the byte that numbers it. */
+static size_t text_length(const char *bytes, size_t size, bool big_endian)
+{
+    size_t length = strnlen(bytes, size);
+    if (length && length < size && !big_endian)
+        length--;
+    const char *newline = memrchr(bytes, '\n', length);
+    return newline ? (size_t)(newline + 1 - bytes) : 0;
+}
+
+/* `perf record -o - > file 2>&1` puts perf's messages and the program's output between the records. */
+static enum step skip_text(struct perf_stream *stream, GError **err)
+{
+    uint64_t offset = stream->offset;
+    size_t size = MIN(stream->end - offset, UINT16_MAX);
+    const char *bytes = (const char *)window_at(&stream->window, offset, size, err);
+    if (!bytes)
+        return STEP_ERROR;
+    size_t length = text_length(bytes, size, stream->perf->big_endian);
+    if (!length || !g_utf8_validate_len(bytes, length, NULL))
+        return abandon(stream, offset, "the data is neither a record nor a line of text", err);
+    if (!stream->quiet)
+        notes_count(stream->perf->trace->notes, NOTE, "text_skipped", length,
+                    "bytes of text between the records were skipped, the first at offset 0x%" PRIx64
+                    "; save the pipe without 2>&1",
+                    offset);
+    stream->offset += length;
+    return STEP_END;
+}
+
 /* STEP_END here means only that there is no record to hand out yet. */
 static inline enum step next_stored(struct perf_stream *stream, struct perf_record *record, GError **err)
 {
@@ -190,6 +222,8 @@ static inline enum step next_stored(struct perf_stream *stream, struct perf_reco
     if (G_UNLIKELY(!bytes))
         return STEP_ERROR;
     uint16_t size = read_header(stream, bytes, record);
+    if (G_UNLIKELY(record->type > UINT16_MAX) && stream->perf->pipe)
+        return skip_text(stream, err);
     if (G_UNLIKELY(size < RECORD_HEADER_SIZE))
         return abandon(stream, offset, "a record's size is smaller than its header", err);
     if (G_UNLIKELY(size > left))
