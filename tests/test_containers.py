@@ -34,7 +34,8 @@ def assert_perf_reads(perf, path):
 def test_form(convert, form, order):
     database = convert(FORMS[form](recording_of_rows(order=order)), "--strict")
     assert_whole(database)
-    assert database.rows("SELECT format, host FROM traces") == [("perf-pipe" if "pipe" in form else "perf", "synthetic")]
+    name = "perf-pipe" if "pipe" in form else "perf"
+    assert database.rows("SELECT format, host FROM traces") == [(name, "synthetic")]
 
 
 @pytest.mark.parametrize("order", ORDERS)

@@ -59,13 +59,13 @@ static bool read_attrs(struct perf_file *file, struct section section, uint64_t 
     if (stride < PERF_ATTR_MIN_SIZE + SECTION_SIZE)
         return fail_at(err, 16, "an event entry of %" PRIu64 " bytes is too small", stride);
     g_autofree uint8_t *bytes = NULL;
-    struct cursor table;
+    struct cursor table = {0};
     if (!load(file, section, "event table", 24, &bytes, &table, err))
         return false;
     if (section.size < stride)
         return fail_at(err, 24, "the event table is empty");
     for (uint64_t offset = section.offset; table.left >= stride; offset += stride) {
-        struct cursor attr = cursor_take(&table, stride - SECTION_SIZE), ids;
+        struct cursor attr = cursor_take(&table, stride - SECTION_SIZE), ids = {0};
         g_autofree uint8_t *id_bytes = NULL;
         if (!load(file, read_section(&table), "id list", offset + stride - SECTION_SIZE, &id_bytes, &ids,
                   err) ||
@@ -112,7 +112,7 @@ static bool read_features(struct perf_file *file, const uint64_t bitmap[FEATURE_
     if (!within(file, table))
         return cut_in_features(file, err);
     g_autofree uint8_t *bytes = NULL;
-    struct cursor c;
+    struct cursor c = {0};
     if (!load(file, table, "feature table", OLD_HEADER_SIZE, &bytes, &c, err))
         return false;
 
