@@ -16,8 +16,16 @@ struct aux_gap {
     int32_t cpu, tid;
 };
 
+/* How far the kernel says that a buffer was written. */
+struct aux_end {
+    struct aux_owner {
+        int32_t cpu, tid; /* one of them is NO_ID */
+    } key;
+    uint64_t stream_offset;
+};
+
 struct survey {
-    struct table gaps;
+    struct table gaps, ends;
     bool snapshot;
 };
 
@@ -39,10 +47,18 @@ static void add_chunk(struct aux_index *index, const struct perf_record *record)
                        stream_offset};
 }
 
-static void note_flags(struct survey *survey, const struct perf_file *file, struct cursor c)
+static void note_end(struct survey *survey, struct aux_owner owner, uint64_t stream_offset)
+{
+    *(struct aux_end *)table_entry(&survey->ends, &owner, sizeof owner) =
+        (struct aux_end){owner, stream_offset};
+}
+
+static void note_span(struct survey *survey, const struct perf_file *file, struct cursor c)
 {
     struct perf_trailer trailer = perf_trailer_take(file, &c);
     uint64_t offset = cursor_u64(&c), size = cursor_u64(&c), flags = cursor_u64(&c);
+    note_end(survey, (struct aux_owner){trailer.cpu, NO_ID}, offset + size);
+    note_end(survey, (struct aux_owner){NO_ID, trailer.tid}, offset + size);
     survey->snapshot |= flags & AUX_OVERWRITE;
     if (flags & (AUX_TRUNCATED | AUX_PARTIAL))
         *(struct aux_gap *)table_append(&survey->gaps) =
@@ -99,10 +115,24 @@ static void add_segments(struct aux_buffer *buffer, const struct chunk *chunk, u
         uint64_t size = next->stream_offset - at;
         *(struct aux_segment *)table_append(&buffer->segments) =
             (struct aux_segment){rest.file, rest.offset, size, true, rest.blind};
-        rest = (struct aux_segment){rest.file, rest.offset + size, rest.size - size, rest.ends, false};
+        rest = (struct aux_segment){rest.file, rest.offset + size, rest.size - size, rest.ends, true};
         at += size;
     }
     *(struct aux_segment *)table_append(&buffer->segments) = rest;
+}
+
+/* Padding would complete a timestamp that the buffer ends in. Only AUX records tell it from data. */
+static void unpad_last_chunk(struct chunk *chunk, const struct aux_buffer *buffer,
+                             const struct survey *survey)
+{
+    struct aux_owner owner = {buffer->cpu, buffer->cpu == NO_ID ? buffer->tid : NO_ID};
+    uint32_t id = table_find(&survey->ends, &owner, sizeof owner);
+    if (!id || survey->snapshot)
+        return;
+    const struct aux_end *end = table_at(&survey->ends, id);
+    uint64_t padding = chunk->stream_offset + chunk->bytes.size - end->stream_offset;
+    if (padding < MIN(CHUNK_ALIGNMENT, chunk->bytes.size))
+        chunk->bytes.size -= padding;
 }
 
 static bool make_segments(struct aux_buffer *buffer, const struct survey *survey, GError **err)
@@ -112,6 +142,7 @@ static bool make_segments(struct aux_buffer *buffer, const struct survey *survey
     uint64_t skip = 0;
     chunks[0].bytes.blind = survey->snapshot || chunks[0].stream_offset;
     chunks[count - 1].bytes.ends = true;
+    unpad_last_chunk(&chunks[count - 1], buffer, survey);
     for (uint32_t i = 0; i < count; i++) {
         uint64_t repeated = 0;
         if (i + 1 < count && !join_chunks(&chunks[i], &chunks[i + 1], survey->snapshot, &repeated, err))
@@ -134,7 +165,7 @@ static bool survey_records(struct aux_index *index, struct survey *survey, const
         if (record.type == RECORD_AUXTRACE)
             add_chunk(index, &record);
         else if (record.type == RECORD_AUX)
-            note_flags(survey, file, record.body);
+            note_span(survey, file, record.body);
         else if (record.type == RECORD_TIME_CONV)
             read_time_conversion(&index->time, record.body);
     }
@@ -144,12 +175,13 @@ static bool survey_records(struct aux_index *index, struct survey *survey, const
 bool aux_index_build(struct aux_index *index, const struct perf_file *file, GError **err)
 {
     *index = (struct aux_index){.buffers = TABLE_OF(struct aux_buffer)};
-    struct survey survey = {.gaps = TABLE_OF(struct aux_gap)};
+    struct survey survey = {.gaps = TABLE_OF(struct aux_gap), .ends = TABLE_OF(struct aux_end)};
     bool ok = survey_records(index, &survey, file, err);
     table_sort(&survey.gaps, compare_gaps);
     TABLE_FOREACH (struct aux_buffer, buffer, &index->buffers)
         ok = ok && make_segments(buffer, &survey, err);
     table_free(&survey.gaps);
+    table_free(&survey.ends);
     return ok;
 }
 

@@ -16,8 +16,14 @@ static unsigned rank_of(const struct trace *trace, const struct perf_attr *attr,
     return g_strcmp0(attr->name, "memory") == 0 ? 5 : 4;
 }
 
-static bool same_record(const struct sample *a, const struct sample *b)
+/* Time alone cannot tell records apart: the clock is coarse, or absent. */
+static bool same_record(const struct injected *injected, const struct perf_attr *attr, const struct sample *b)
 {
+    const struct sample *a = &injected->best.sample;
+    if (attr->event <= injected->last_event) /* perf writes a record's samples in the order of their events */
+        return false;
+    if (!injected_is_branch_or_instruction(attr) && a->m.addr && b->m.addr && a->m.addr != b->m.addr)
+        return false;
     return a->m.time == b->m.time && a->ip == b->ip && a->m.cpu == b->m.cpu && a->tid == b->tid;
 }
 
@@ -28,21 +34,21 @@ static void close_group(struct injected *injected, struct order *order)
         injected->kept++;
     }
     injected->best_rank = 0;
-    injected->events = 0;
 }
 
 void injected_add(struct injected *injected, struct order *order, const struct perf_attr *attr,
                   const struct item *item)
 {
-    if (spe_merge_has_data(order->spe)) {
+    /* perf ends each timeless buffer with an empty sample that stands for no record. */
+    bool empty = !item->sample.ip && !item->sample.m.latency && injected_is_branch_or_instruction(attr);
+    if (empty || spe_merge_has_data(order->spe)) {
         injected->dropped++;
         return;
     }
-    uint64_t event = UINT64_C(1) << attr->event % 64;
-    if (injected->events & event || !same_record(&injected->best.sample, &item->sample))
+    if (!same_record(injected, attr, &item->sample))
         close_group(injected, order);
-    injected->dropped += injected->events != 0;
-    injected->events |= event;
+    injected->dropped += injected->best_rank != 0;
+    injected->last_event = attr->event;
     unsigned rank = rank_of(order->trace, attr, &item->sample);
     if (rank > injected->best_rank) {
         injected->best = *item;

@@ -6,8 +6,8 @@
 
 struct injected {
     struct item best;
-    unsigned best_rank; /* 0 if no group is open */
-    uint64_t events;    /* a bit for each event in the group */
+    unsigned best_rank;  /* 0 if no group is open */
+    unsigned last_event; /* of the latest sample */
     uint64_t kept, dropped;
 };
 

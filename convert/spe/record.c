@@ -1,5 +1,7 @@
 #include "convert/spe/record.h"
 
+enum { PC_HEADER = 0xb0, PC_PACKET_SIZE = 9 };
+
 enum parse_result { PARSED, NEEDS_MORE, BROKEN };
 
 struct parse {
@@ -62,12 +64,67 @@ static inline enum parse_result parse_record(const uint8_t *bytes, size_t left, 
     return left < SPE_RECORD_MAX ? NEEDS_MORE : BROKEN;
 }
 
-/* Every core starts a record with its PC. Linux runs non-secure, and the payload's bits 56-59 are reserved.
- */
-static bool starts_with_pc(const uint8_t *bytes, const struct spe_record *record)
+/* Every core starts a record with its PC. Linux runs non-secure below EL3, the payload's bits 56-60 are
+ * zero, and bits 52-55 are all ones in the kernel's half of the address space and else zero. */
+static inline bool starts_with_pc(const uint8_t *bytes, const struct spe_record *record)
 {
     uint64_t pc = record->values[FIELD_PC];
-    return bytes[0] == 0xb0 && pc >> 63 && !(pc >> 56 & 0xf);
+    unsigned top = pc >> 56, half = pc >> 52 & 0xf;
+    bool privileged = top == 0xa0 || top == 0xc0;
+    return bytes[0] == PC_HEADER && (top == 0x80 || privileged) && (!half || (privileged && half == 0xf));
+}
+
+/* Whether the first packet from `at` on, padding aside, looks like a PC. */
+static inline bool pc_follows(const uint8_t *bytes, size_t left, size_t at)
+{
+    while (at < left && !bytes[at])
+        at++;
+    return at + PC_PACKET_SIZE <= left && bytes[at] == PC_HEADER &&
+           (bytes[at + PC_PACKET_SIZE - 1] & 0x9f) == 0x80;
+}
+
+/* The size of the whole record with a PC that starts here, or 0. */
+static size_t sound_record_size(const uint8_t *bytes, size_t left, uint64_t offset)
+{
+    struct spe_record record;
+    struct parse parse;
+    bool sound = left && bytes[0] == PC_HEADER &&
+                 parse_record(bytes, left, offset, &record, &parse) == PARSED && spe_has(&record, FIELD_OP) &&
+                 starts_with_pc(bytes, &record);
+    return sound ? parse.size : 0;
+}
+
+/* A record cut inside a packet takes the start of the next for its payload, and the two may parse as one.
+ * The second is then still whole. It ends where they do, or later if its payload passed for a terminator,
+ * and then no record follows that terminator. */
+static bool hides_a_record(const uint8_t *bytes, size_t left, uint64_t offset, size_t from, size_t size)
+{
+    for (const uint8_t *pc = bytes + from; (pc = memchr(pc, PC_HEADER, size - (size_t)(pc - bytes))); pc++) {
+        size_t at = (size_t)(pc - bytes), inner = sound_record_size(pc, left - at, offset + at);
+        if (at + inner == size ||
+            (at + inner > size && !sound_record_size(bytes + size, left - size, offset + size)))
+            return true;
+    }
+    return false;
+}
+
+/* Only a record that is unlike the one before, or has something odd after it, is worth searching. */
+static inline bool is_fused(const struct spe_scanner *scanner, const uint8_t *bytes, size_t left,
+                            const struct spe_record *record, const struct parse *parse)
+{
+    bool has_pc = starts_with_pc(bytes, record);
+    if (has_pc && record->present == scanner->last_present && parse->size == scanner->last_size &&
+        !parse->unknown_packets && pc_follows(bytes, left, parse->size))
+        return false;
+    return hides_a_record(bytes, left, scanner->offset, has_pc ? PC_PACKET_SIZE : 1, parse->size);
+}
+
+/* A stream that was cut out of a longer one may open with a record's tail, which lacks the PC that the
+ * next record has. */
+static bool is_opening_tail(const struct spe_scanner *scanner, const uint8_t *bytes, size_t left,
+                            const struct spe_record *record, size_t size)
+{
+    return !scanner->last_present && !spe_has(record, FIELD_PC) && pc_follows(bytes, left, size);
 }
 
 static void skip(struct spe_scanner *scanner, const uint8_t **bytes, size_t *left, size_t n)
@@ -87,8 +144,9 @@ static void lose_track(struct spe_scanner *scanner, bool bad_bytes)
 }
 
 /* The stream has no sync marker, so after damage each byte is tried as the start of a record.
- * A clean parse that starts with a PC is a record. One with no PC may be a record's tail: it is not
- * stored, but the next record starts after it. Any other has taken damaged bytes for packets. */
+ * A clean parse that starts with a PC is a record. In a stream not known to have PCs, one without may be
+ * a record's tail: it is not stored, but the next record starts after it. Any other has taken damaged
+ * bytes for packets. */
 bool spe_scan(struct spe_scanner *scanner, const uint8_t **bytes, size_t *left, bool last,
               struct spe_record *record)
 {
@@ -97,13 +155,15 @@ bool spe_scan(struct spe_scanner *scanner, const uint8_t **bytes, size_t *left, 
             skip(scanner, bytes, left, 1);
             continue;
         }
+        if (*left < SPE_RECORD_MAX && !last) /* a record is judged by what follows it too */
+            return false;
         struct parse parse;
         enum parse_result result = parse_record(*bytes, *left, scanner->offset, record, &parse);
-        if (result == NEEDS_MORE && !last)
-            return false;
+        if (result == PARSED && G_UNLIKELY(is_fused(scanner, *bytes, *left, record, &parse)))
+            result = BROKEN;
         bool whole = result == PARSED && spe_has(record, FIELD_OP);
         if (G_UNLIKELY(scanner->lost)) {
-            bool tail = whole && !spe_has(record, FIELD_PC);
+            bool tail = whole && !((record->present | scanner->last_present) >> FIELD_PC & 1);
             whole = whole && starts_with_pc(*bytes, record);
             scanner->lost = !whole && !tail;
             if (!whole) {
@@ -120,8 +180,11 @@ bool spe_scan(struct spe_scanner *scanner, const uint8_t **bytes, size_t *left, 
             skip(scanner, bytes, left, result == BROKEN ? 1 : *left);
             continue;
         }
+        whole = whole && !is_opening_tail(scanner, *bytes, *left, record, parse.size);
         skip(scanner, bytes, left, parse.size);
         if (G_LIKELY(whole)) {
+            scanner->last_present = record->present;
+            scanner->last_size = parse.size;
             scanner->unknown_packets += parse.unknown_packets;
             return true;
         }

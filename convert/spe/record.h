@@ -37,10 +37,12 @@ static inline bool spe_has(const struct spe_record *record, enum spe_field field
 
 /* The state of one byte stream, and what it had to leave out. */
 struct spe_scanner {
-    bool lost;       /* not known to be at a record boundary */
-    bool damaged;    /* and that is because of bad bytes */
-    bool counted;    /* and the fragment that it is in has been counted */
-    uint64_t offset; /* in the stream, of the next byte */
+    bool lost;             /* not known to be at a record boundary */
+    bool damaged;          /* and that is because of bad bytes */
+    bool counted;          /* and the fragment that it is in has been counted */
+    uint32_t last_present; /* the fields of the latest whole record */
+    size_t last_size;      /* and its bytes */
+    uint64_t offset;       /* in the stream, of the next byte */
     uint64_t fragments, bad_bytes, unknown_packets;
     uint64_t first_bad_offset;
 };
