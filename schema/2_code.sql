@@ -55,3 +55,12 @@ CREATE TABLE call_frame (
   site_id  INTEGER NOT NULL REFERENCES code_site,   -- the frame's address
   PRIMARY KEY (chain_id, depth)
 ) WITHOUT ROWID;
+
+-- Every call that a location was inlined through, so that queries need no recursion.
+CREATE TABLE inlined_call (
+  location_id INTEGER NOT NULL REFERENCES location,  -- the inlined code
+  depth       INTEGER NOT NULL,                      -- 1 for its caller, 2 for that one's, and so on
+  trace_id    INTEGER NOT NULL REFERENCES trace,     -- the trace
+  caller_id   INTEGER NOT NULL REFERENCES location,  -- the call
+  PRIMARY KEY (location_id, depth)
+) WITHOUT ROWID;

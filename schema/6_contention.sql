@@ -48,3 +48,23 @@ CREATE TABLE line_use (
   latency_sum           BIGINT,                                 -- cycles that all of them took
   PRIMARY KEY (line_id, line_offset, site_id, thread_id)
 ) WITHOUT ROWID;
+
+-- A writer to a contended line, and code whose accesses then had to wait for the line.
+CREATE TABLE line_pair (
+  line_id             INTEGER NOT NULL REFERENCES line,       -- the line
+  position            INTEGER NOT NULL,                       -- 1 for the line's costliest pair
+  trace_id            INTEGER NOT NULL REFERENCES trace,      -- the trace
+  sharing             TEXT NOT NULL,                          -- false_sharing, true_sharing or unknown
+  writer_offset       INTEGER,                                -- bytes from the line's start; NULL if no writer was sampled
+  writer_location_id  INTEGER REFERENCES location,            -- the code that wrote
+  writer_data_site_id INTEGER REFERENCES data_site,           -- the field that it wrote
+  writes              BIGINT,                                 -- its sampled writes
+  reader_offset       INTEGER NOT NULL,                       -- bytes from the line's start
+  reader_location_id  INTEGER NOT NULL REFERENCES location,   -- the code that waited
+  reader_data_site_id INTEGER NOT NULL REFERENCES data_site,  -- the field that it accessed
+  reader_op           TEXT NOT NULL,                          -- load, or store if it only stores
+  reader_contended    BIGINT NOT NULL,                        -- its contended accesses, whoever wrote
+  reader_latency_sum  BIGINT,                                 -- cycles that those took
+  share               DOUBLE PRECISION NOT NULL,              -- this writer's part of the writes that could hurt it
+  PRIMARY KEY (line_id, position)
+) WITHOUT ROWID;

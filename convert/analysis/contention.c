@@ -4,12 +4,15 @@
 struct gathering {
     struct line_totals totals;
     struct table uses, threads, cpus;
+    struct judge judge;
+    struct pairing pairing;
 };
 
 void contention_init(struct contention_report *report, const char *scratch_folder)
 {
     spool_init(&report->totals, sizeof(struct line_totals), scratch_folder);
     spool_init(&report->uses, sizeof(struct line_use), scratch_folder);
+    spool_init(&report->pairs, sizeof(struct line_pair), scratch_folder);
     spool_init(&report->accesses, sizeof(struct line_access), scratch_folder);
 }
 
@@ -17,6 +20,7 @@ void contention_free(struct contention_report *report)
 {
     spool_free(&report->totals);
     spool_free(&report->uses);
+    spool_free(&report->pairs);
     spool_free(&report->accesses);
 }
 
@@ -73,13 +77,19 @@ static void gather(struct gathering *line, const struct touch *touch, const stru
     const struct source *source = table_at(&trace->sources.sources, touch->source);
     const struct thread *thread = table_at(&trace->tasks.threads, touch->thread);
     struct use_key key = {touch->offset, touch->site, thread->tid, (uint32_t)touch->line};
-    struct line_use *use = table_entry(&line->uses, &key, sizeof key);
-    if (!use->thread) {
-        use->thread = touch->thread;
-        use->data_site = touch->data_site;
+    struct timed_use *timed = table_entry(&line->uses, &key, sizeof key);
+    if (!timed->use.thread) {
+        *timed =
+            (struct timed_use){{.key = key, .thread = touch->thread}, {touch->offset, 1}, NO_SPAN, NO_SPAN};
         count_distinct(&line->threads, thread->tid);
     }
-    count(&use->tally, touch, source);
+    if (!timed->use.data_site || source->contention) /* those always have their field named */
+        timed->use.data_site = touch->data_site;
+    timed->bytes.width = MAX(timed->bytes.width, source->meaning.width);
+    struct span moment = touch->time ? (struct span){touch->time, touch->time} : NO_SPAN;
+    span_include(&timed->accessed, moment);
+    span_include(&timed->written, source->meaning.writes ? moment : NO_SPAN);
+    count(&timed->use.tally, touch, source);
     count(&line->totals.tally, touch, source);
     line->totals.by_kind[source->contention]++;
     count_distinct(&line->cpus, touch->cpu);
@@ -96,7 +106,8 @@ static uint32_t hottest_object(const struct table *uses, const struct trace *tra
 {
     uint64_t most = 0, here = 0;
     uint32_t offset = 0, data_site = 0;
-    TABLE_FOREACH (const struct line_use, use, uses) {
+    TABLE_FOREACH (const struct timed_use, timed, uses) {
+        const struct line_use *use = &timed->use;
         here =
             (use->key.offset == offset ? here : 0) + use->tally.contended_loads + use->tally.contended_stores;
         offset = use->key.offset;
@@ -112,11 +123,13 @@ static void emit(struct contention_report *report, struct gathering *line, const
 {
     table_sort(&line->uses, compare_uses);
     line->totals.object = hottest_object(&line->uses, trace);
+    line->totals.sharing = judge_sharing(&line->judge, &line->uses);
     line->totals.threads = line->threads.count;
     line->totals.cpus = line->cpus.count;
     *(struct line_totals *)spool_append(&report->totals) = line->totals;
-    TABLE_FOREACH (const struct line_use, use, &line->uses)
-        *(struct line_use *)spool_append(&report->uses) = *use;
+    TABLE_FOREACH (const struct timed_use, timed, &line->uses)
+        *(struct line_use *)spool_append(&report->uses) = timed->use;
+    find_pairs(&line->pairing, &line->uses, line->totals.sharing, trace, &report->pairs);
     table_clear(&line->uses);
     table_clear(&line->threads);
     table_clear(&line->cpus);
@@ -132,7 +145,9 @@ bool contention_finish(struct contention_report *report, struct sorter *touches,
                        GError **err)
 {
     struct gathering line = {
-        .uses = TABLE_OF(struct line_use), .threads = TABLE_OF(int64_t), .cpus = TABLE_OF(int64_t)};
+        .uses = TABLE_OF(struct timed_use), .threads = TABLE_OF(int64_t), .cpus = TABLE_OF(int64_t)};
+    judge_init(&line.judge);
+    pairing_init(&line.pairing);
     sorter_seal(touches);
     for (const struct touch *touch = sorter_first(touches); touch;) {
         line.totals = (struct line_totals){.line = (uint32_t)touch->line};
@@ -147,6 +162,9 @@ bool contention_finish(struct contention_report *report, struct sorter *touches,
     table_free(&line.uses);
     table_free(&line.threads);
     table_free(&line.cpus);
+    judge_free(&line.judge);
+    pairing_free(&line.pairing);
     return spool_check(&touches->overflow, err) && close_spool(&report->totals, err) &&
-           close_spool(&report->uses, err) && close_spool(&report->accesses, err);
+           close_spool(&report->uses, err) && close_spool(&report->pairs, err) &&
+           close_spool(&report->accesses, err);
 }

@@ -2,8 +2,8 @@
  * only one line's detail at a time. */
 #pragma once
 
+#include "convert/analysis/pairs.h"
 #include "convert/base/sorter.h"
-#include "convert/trace/trace.h"
 
 /* An access to a contended line. */
 struct touch {
@@ -16,26 +16,10 @@ struct touch {
     bool has_latency;
 };
 
-struct tally {
-    uint64_t loads, stores, writes, contended_loads, contended_stores;
-    uint64_t contended_latency_samples, contended_latency_sum, contended_period_sum;
-    uint64_t latency_samples, latency_sum;
-};
-
-/* A row of line_use. */
-struct line_use {
-    struct use_key {
-        uint32_t offset, site;
-        int32_t tid;
-        uint32_t line;
-    } key;
-    uint32_t thread, data_site;
-    struct tally tally;
-};
-
 /* A row of line. */
 struct line_totals {
     uint32_t line, object, threads, cpus;
+    enum sharing sharing;
     uint64_t by_kind[CONTENTION_KINDS];
     struct tally tally;
 };
@@ -46,7 +30,7 @@ struct line_access {
 };
 
 struct contention_report {
-    struct spool totals, uses, accesses;
+    struct spool totals, uses, pairs, accesses;
 };
 
 void contention_init(struct contention_report *report, const char *scratch_folder);

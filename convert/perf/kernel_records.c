@@ -84,6 +84,14 @@ static bool read_switch(struct perf_record *record, const struct perf_trailer *t
     return in_body || !out;
 }
 
+static void read_user_chain(struct perf_reader *reader, struct cursor *c, uint64_t time)
+{
+    uint64_t cookie = cursor_u64(c);
+    struct cursor entries = cursor_array(c, cursor_u64(c), 8);
+    if (!c->overrun)
+        order_add_user_chain(&reader->order, time, cookie, chains_intern(&reader->trace->chains, entries));
+}
+
 static void count_loss(struct losses *losses, struct perf_record *record, const struct perf_trailer *trailer)
 {
     struct cursor *c = &record->body;
@@ -127,6 +135,9 @@ void perf_read_kernel_record(struct perf_reader *reader, struct perf_record *rec
     case RECORD_ITRACE_START:
         item.kind = ITEM_SWITCH;
         changes = read_switch(record, &trailer, &item.change);
+        break;
+    case RECORD_CALLCHAIN_DEFERRED:
+        read_user_chain(reader, &record->body, trailer.time);
         break;
     case RECORD_KSYMBOL:
     case RECORD_BPF_EVENT:

@@ -3,13 +3,32 @@
 void order_init(struct order *order, struct trace *trace)
 {
     *order = (struct order){.trace = trace};
+    order->user_chains = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     sorter_init(&order->sorter, sizeof(struct item), trace->options->scratch_folder);
 }
 
 void order_free(struct order *order)
 {
     sorter_free(&order->sorter);
+    g_hash_table_unref(order->user_chains);
     spe_merge_free(order->spe);
+}
+
+void order_add_user_chain(struct order *order, uint64_t time, uint64_t cookie, uint32_t chain)
+{
+    g_hash_table_replace(order->user_chains, g_memdup2(&cookie, sizeof cookie), GUINT_TO_POINTER(chain));
+    order_add(order, &(struct item){.change = {.time = time, .cookie = cookie}, .kind = ITEM_CHAIN_DONE});
+}
+
+static void add_with_user_chain(struct order *order, struct sample sample)
+{
+    uint32_t user = GPOINTER_TO_UINT(g_hash_table_lookup(order->user_chains, &sample.m.ticks));
+    notes_count(
+        order->trace->notes, NOTE, "partial_call_chains", !user,
+        "call chains lack their deferred user half, which came late or never; record without deferring it");
+    sample.chain = chains_join(&order->trace->chains, sample.chain, user);
+    sample.m.ticks = 0;
+    trace_add_sample(order->trace, &sample);
 }
 
 void order_apply(struct order *order, const struct item *item)
@@ -18,7 +37,13 @@ void order_apply(struct order *order, const struct item *item)
     const struct task_change *change = &item->change;
     switch (item->kind) {
     case ITEM_SAMPLE:
-        trace_add_sample(order->trace, &item->sample);
+        if (G_UNLIKELY(item->sample.m.ticks))
+            add_with_user_chain(order, item->sample);
+        else
+            trace_add_sample(order->trace, &item->sample);
+        break;
+    case ITEM_CHAIN_DONE:
+        g_hash_table_remove(order->user_chains, &change->cookie);
         break;
     case ITEM_NAME:
         tasks_name(tasks, change->pid, change->tid, change->comm, change->exec);

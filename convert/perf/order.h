@@ -5,12 +5,13 @@
 #include "convert/base/sorter.h"
 #include "convert/perf/spe_merge.h"
 
-enum item_kind { ITEM_SAMPLE, ITEM_NAME, ITEM_FORK, ITEM_MAP, ITEM_SWITCH };
+enum item_kind { ITEM_SAMPLE, ITEM_NAME, ITEM_FORK, ITEM_MAP, ITEM_SWITCH, ITEM_CHAIN_DONE };
 
 struct task_change {
     uint64_t time;
     int32_t pid, tid, parent_pid, parent_tid, cpu;
     uint32_t mapping;
+    uint64_t cookie;
     const char *comm;
     bool exec, inherit_maps;
 };
@@ -27,7 +28,8 @@ struct item {
 struct order {
     struct trace *trace;
     struct sorter sorter;
-    struct spe_merge *spe; /* or NULL */
+    struct spe_merge *spe;   /* or NULL */
+    GHashTable *user_chains; /* deferred halves of call chains, by cookie */
     uint64_t latest, latest_of_last_round;
 };
 
@@ -44,6 +46,9 @@ static inline void order_add(struct order *order, const struct item *item)
     order->latest = MAX(order->latest, item->time);
     *(struct item *)sorter_add(&order->sorter) = *item;
 }
+
+/* Keeps the user half of earlier samples' call chains until its own time has passed. */
+void order_add_user_chain(struct order *order, uint64_t time, uint64_t cookie, uint32_t chain);
 
 /* perf has swept all buffers once more: nothing older than the sweep before can follow. */
 bool order_end_round(struct order *order, GError **err);

@@ -56,6 +56,18 @@ static inline uint32_t source_of(struct trace *trace, const struct perf_sample *
     return sources_find(&trace->sources, &key) ?: add_source(trace, &key);
 }
 
+/* A chain whose user half is deferred ends with a cookie. That travels in `ticks`, which only SPE
+ * records need, until the sample's turn in time comes. */
+static void read_chain(struct trace *trace, struct cursor entries, struct sample *out)
+{
+    struct cursor end = cursor_after(entries, (uint64_t)entries.left - 16);
+    if (cursor_u64(&end) == CHAIN_USER_DEFERRED) {
+        out->m.ticks = cursor_u64(&end);
+        entries.left -= 16;
+    }
+    out->chain = chains_intern(&trace->chains, entries);
+}
+
 /* In a perf sample an address or weight of zero means that none was recorded. */
 static inline void fill(struct trace *trace, struct sample *out, const struct perf_sample *in, uint16_t misc)
 {
@@ -83,6 +95,8 @@ static inline void fill(struct trace *trace, struct sample *out, const struct pe
     out->pid = in->pid;
     out->tid = in->tid;
     out->chain = 0;
+    if (in->chain.left)
+        read_chain(trace, in->chain, out);
     out->mode = mode_of(misc);
 }
 

@@ -31,8 +31,7 @@ static void *run(void *state)
     bool ok =
         input_open(&input, job->path, trace->options->scratch_folder, err) && read_input(job, &input, err);
     trace->bytes_read = input.size;
-    spool_close(&trace->accesses);
-    spool_close(&trace->other_samples);
+    trace_close_spools(trace);
     if (ok)
         trace_assess(trace);
     if (!(ok && trace_check(trace, err) && analysis_run(&job->analysis, trace, err) &&

@@ -52,11 +52,53 @@ static void site_row(struct cells *row, const void *entry, const struct row_cont
     put_if(row, site->key.page_shift, UINT64_C(1) << site->key.page_shift);
 }
 
-bool store_code_tables(const struct row_context *context, GError **err)
+static void chain_row(struct cells *row, const void *entry, const struct row_context *context)
+{
+    put_own_ids(row, context, ID_CHAIN);
+    put(row, ((const struct call_chain *)entry)->frames);
+}
+
+static void frame_row(struct cells *row, const void *entry, const struct row_context *context)
+{
+    const struct call_frame *frame = entry;
+    put_id(row, context, ID_CHAIN, frame->chain);
+    put(row, frame->depth);
+    put_trace_id(row, context);
+    put_id(row, context, ID_SITE, frame->site);
+}
+
+struct inline_walk {
+    const struct row_context *context;
+    uint32_t location, caller, depth;
+};
+
+static bool next_inlined_call(void *state, struct cells *row)
+{
+    struct inline_walk *walk = state;
+    const struct table *locations = &walk->context->trace->code.locations;
+    while (!walk->caller ||
+           !(walk->caller = ((struct location *)table_at(locations, walk->caller))->key.caller)) {
+        if (walk->location == locations->count)
+            return false;
+        walk->caller = ++walk->location;
+        walk->depth = 0;
+    }
+    put_id(row, walk->context, ID_LOCATION, walk->location);
+    put(row, ++walk->depth);
+    put_trace_id(row, walk->context);
+    put_id(row, walk->context, ID_LOCATION, walk->caller);
+    return true;
+}
+
+bool store_code_tables(const struct row_context *context, struct spool *frames, GError **err)
 {
     const struct code_sites *code = &context->trace->code;
+    struct inline_walk walk = {.context = context};
     return insert_table(context, "dso", &code->dsos, dso_row, err) &&
            insert_table(context, "symbol", &code->symbols, symbol_row, err) &&
            insert_table(context, "location", &code->locations, location_row, err) &&
-           insert_table(context, "code_site", &code->sites, site_row, err);
+           feed_insert(context->store->feed, "inlined_call", next_inlined_call, &walk, err) &&
+           insert_table(context, "code_site", &code->sites, site_row, err) &&
+           insert_table(context, "call_chain", &context->trace->chains.resolved, chain_row, err) &&
+           insert_spool(context, "call_frame", frames, frame_row, err);
 }

@@ -26,7 +26,7 @@ static void line_row(struct cells *row, const void *entry, const struct row_cont
     put(row, totals->threads);
     put(row, totals->cpus);
     put_contended_cost(row, &totals->tally);
-    put_text(row, "unknown");
+    put_text(row, sharing_names[totals->sharing]);
 }
 
 static void line_access_row(struct cells *row, const void *entry, const struct row_context *context)
@@ -56,10 +56,34 @@ static void line_use_row(struct cells *row, const void *entry, const struct row_
     put_if(row, use->tally.latency_samples, use->tally.latency_sum);
 }
 
+static void put_side(struct cells *row, const struct side_name *side, const struct row_context *context)
+{
+    put_if(row, side->data_site, side->offset);
+    put_id(row, context, ID_LOCATION, side->location);
+    put_id(row, context, ID_DATA_SITE, side->data_site);
+}
+
+static void line_pair_row(struct cells *row, const void *entry, const struct row_context *context)
+{
+    const struct line_pair *pair = entry;
+    put_id(row, context, ID_LINE, pair->line);
+    put(row, pair->position);
+    put_trace_id(row, context);
+    put_text(row, sharing_names[pair->sharing]);
+    put_side(row, &pair->writer, context);
+    put_nonzero(row, pair->writes);
+    put_side(row, &pair->reader, context);
+    put_text(row, op_names[pair->reader_writes ? OP_STORE : OP_LOAD]);
+    put(row, pair->reader_contended);
+    put_if(row, pair->has_latency, pair->reader_latency_sum);
+    put_real_if(row, true, pair->share);
+}
+
 bool store_contention_tables(const struct row_context *context, struct contention_report *report,
                              GError **err)
 {
     return insert_spool(context, "line", &report->totals, line_row, err) &&
            insert_spool(context, "line_use", &report->uses, line_use_row, err) &&
+           insert_spool(context, "line_pair", &report->pairs, line_pair_row, err) &&
            insert_spool(context, "line_access", &report->accesses, line_access_row, err);
 }

@@ -84,7 +84,7 @@ bool store_trace(struct store *store, struct trace *trace, struct analysis *anal
            insert_table(&context, "event", &trace->events, event_row, err) &&
            insert_table(&context, "cpu_node", &trace->machine.cpu_nodes, cpu_node_row, err) &&
            insert_table(&context, "thread", &trace->tasks.threads, thread_row, err) &&
-           store_code_tables(&context, err) && store_data_tables(&context, err) &&
+           store_code_tables(&context, &trace->chains.frames, err) && store_data_tables(&context, err) &&
            store_sample_tables(&context, &trace->other_samples, err) &&
            store_summary_tables(&context, &analysis->summaries, err) &&
            store_contention_tables(&context, &analysis->contention, err);

@@ -73,6 +73,7 @@ void address_map_set(struct map_forest *forest, struct address_map *map, uint64_
     uint32_t root = join(forest, owner, before[LEFT], new_boundary(forest, owner, start, mapping));
     root = join(forest, owner, root, new_boundary(forest, owner, end, following));
     map->root = join(forest, owner, root, after[RIGHT]);
+    map->version = forest->nodes.count;
 }
 
 struct address_map address_map_copy(struct address_map *map)

@@ -23,6 +23,7 @@ struct map_forest {
 /* All zero is an empty map. */
 struct address_map {
     uint32_t root, owner;
+    uint32_t version; /* equal versions have equal contents */
 };
 
 /* Puts `mapping` at [start, end), over whatever is there. */

@@ -62,3 +62,12 @@ uint32_t code_site_of_sample(struct trace *trace, const struct process *process,
     }
     return table_find(&trace->code.sites, &key, sizeof key) ?: add_site(trace, &key);
 }
+
+uint32_t code_site_of_frame(struct trace *trace, const struct process *process, uint64_t ip,
+                            enum cpu_mode mode, bool returns)
+{
+    struct site_key key = {.ip = ip,
+                           .mapping = mapping_of(&trace->tasks, process, ip, mode),
+                           .flags = SITE_HAS_IP | (returns ? SITE_RETURN : 0)};
+    return table_find(&trace->code.sites, &key, sizeof key) ?: add_site(trace, &key);
+}

@@ -29,7 +29,10 @@ struct location {
     uint32_t blame;
 };
 
-enum { SITE_HAS_IP = 1 };
+enum {
+    SITE_HAS_IP = 1,
+    SITE_RETURN = 2, /* a return address: it is named after the call, which ends one byte earlier */
+};
 
 struct code_site {
     struct site_key {
@@ -49,3 +52,5 @@ void code_sites_init(struct code_sites *code);
 void code_sites_free(struct code_sites *code);
 
 uint32_t code_site_of_sample(struct trace *trace, const struct process *process, const struct sample *sample);
+uint32_t code_site_of_frame(struct trace *trace, const struct process *process, uint64_t ip,
+                            enum cpu_mode mode, bool returns);

@@ -17,6 +17,7 @@ void trace_init(struct trace *trace, const struct trace_options *options)
     sources_init(&trace->sources);
     tasks_init(&trace->tasks);
     code_sites_init(&trace->code);
+    chains_init(&trace->chains, options->scratch_folder);
     data_sites_init(&trace->data);
     spool_init(&trace->accesses, sizeof(struct row), options->scratch_folder);
     spool_init(&trace->other_samples, sizeof(struct row), options->scratch_folder);
@@ -27,6 +28,7 @@ void trace_free(struct trace *trace)
     spool_free(&trace->other_samples);
     spool_free(&trace->accesses);
     data_sites_free(&trace->data);
+    chains_free(&trace->chains);
     code_sites_free(&trace->code);
     tasks_free(&trace->tasks);
     sources_free(&trace->sources);
@@ -40,6 +42,13 @@ void trace_free(struct trace *trace)
 const char *trace_intern(struct trace *trace, const char *text)
 {
     return text ? g_string_chunk_insert_const(trace->strings, text) : NULL;
+}
+
+void trace_close_spools(struct trace *trace)
+{
+    spool_close(&trace->accesses);
+    spool_close(&trace->other_samples);
+    spool_close(&trace->chains.frames);
 }
 
 uint32_t trace_line_size(struct trace *trace)
@@ -62,7 +71,7 @@ void trace_add_sample(struct trace *trace, const struct sample *sample)
     row->m = sample->m;
     row->thread = task->thread;
     row->site = code_site_of_sample(trace, process, sample);
-    row->chain = 0;
+    row->chain = sample->chain ? chain_of_sample(trace, process, sample) : 0;
     row->data_site = 0;
     if (!source->class)
         return;

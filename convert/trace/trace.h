@@ -2,6 +2,7 @@
 #pragma once
 
 #include "convert/base/spool.h"
+#include "convert/trace/chains.h"
 #include "convert/trace/code_sites.h"
 #include "convert/trace/data_sites.h"
 #include "convert/trace/lines.h"
@@ -36,6 +37,7 @@ struct trace {
     struct sources sources;
     struct tasks tasks;
     struct code_sites code;
+    struct chains chains;
     struct data_sites data;
     struct table lines;
     uint32_t line_size; /* fixed once the first line is noted */
@@ -72,8 +74,12 @@ bool trace_damaged(struct trace *trace, GError **err, const char *kind, uint64_t
 /* False once rows can no longer be kept; a reader should then stop. */
 static inline bool trace_check(const struct trace *trace, GError **err)
 {
-    return spool_check(&trace->accesses, err) && spool_check(&trace->other_samples, err);
+    return spool_check(&trace->accesses, err) && spool_check(&trace->other_samples, err) &&
+           spool_check(&trace->chains.frames, err);
 }
+
+/* After the last sample, or a failure: lets the spools' readers finish. */
+void trace_close_spools(struct trace *trace);
 
 uint32_t trace_line_size(struct trace *trace);
 

@@ -7,7 +7,8 @@ SELECT line_id AS id,
   local_hitm || '/' || remote_hitm AS hitm,
   local_peer || '/' || remote_peer AS peer,
   loads, stores, threads, cpus,
-  latency_sum AS latency
+  latency_sum AS latency,
+  replace(sharing, '_sharing', '') AS sharing, variable
 FROM contended_lines
 WHERE trace_id = :trace
 LIMIT :limit;

@@ -1,0 +1,42 @@
+-- What is the culprit? One sentence for each contended line, from its costliest pair; the costliest line first.
+CREATE VIEW findings (
+  trace_id,  -- the trace
+  line_id,   -- the row of contended_lines
+  sharing,   -- false_sharing, true_sharing, mixed or unknown
+  cost_pct,  -- the line's share of contended cycles or, without latencies, of contended accesses
+  finding    -- the sentence
+) AS
+WITH total AS (
+  SELECT trace_id, sum(latency_sum) AS cycles, sum(contended_loads + contended_stores) AS contended,
+         sum(contended_stores) AS stores
+  FROM line
+  GROUP BY trace_id
+), words AS (
+  SELECT l.trace_id, l.line_id, l.sharing, p.sharing AS pair_sharing,
+         CASE WHEN t.cycles > 0 THEN 1e2 * coalesce(l.latency_sum, 0) / t.cycles
+              ELSE 1e2 * (l.contended_loads + l.contended_stores) / t.contended END AS cost_pct,
+         CASE WHEN t.cycles > 0 AND t.stores = 0 THEN 'load cycles' WHEN t.cycles > 0 THEN 'cycles'
+              ELSE 'accesses' END AS cost_unit,
+         coalesce('`' || p.writer_field || '`', l.line_hex || '+' || p.writer_offset) AS written,
+         coalesce('`' || p.reader_field || '`', l.line_hex || '+' || p.reader_offset) AS accessed,
+         'written by ' || coalesce('`' || p.writer_symbol || '`', p.writer_dso, 'unknown code')
+           || coalesce(' at ' || p.writer_source_name || ':' || p.writer_source_line, '') AS writer,
+         CASE WHEN p.reader_op = 'store' THEN 'written by ' ELSE 'read by ' END
+           || coalesce('`' || p.reader_symbol || '`', p.reader_dso, 'unknown code')
+           || coalesce(' at ' || p.reader_source_name || ':' || p.reader_source_line, '') AS reader
+  FROM line AS l
+  JOIN total AS t ON t.trace_id = l.trace_id
+  JOIN contention_pairs AS p ON p.line_id = l.line_id AND p.position = 1
+)
+SELECT trace_id, line_id, sharing, cost_pct,
+       CASE
+         WHEN written IS NULL THEN accessed || ', ' || reader || ', is contended by no sampled writer'
+         WHEN pair_sharing = 'true_sharing' THEN written || ' is truly shared, ' || writer || ' and ' || reader
+         WHEN pair_sharing = 'false_sharing'
+           THEN written || ', ' || writer || ', falsely shares a line with ' || accessed || ', ' || reader
+         ELSE written || ', ' || writer || ', may contend with ' || accessed || ', ' || reader
+       END || ', and this costs '
+       || CASE WHEN cost_pct < 1 THEN 'under 1' ELSE '' || CAST(round(cost_pct) AS INTEGER) END
+       || '% of contended ' || cost_unit || '.'
+FROM words
+ORDER BY line_id;
