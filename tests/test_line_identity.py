@@ -61,8 +61,3 @@ def test_kernel_and_user_accesses_to_one_line(convert):
 def test_kernel_memory_is_one_space(convert):
     in_kernel = dict(cpumode=KERNEL)
     assert lines(convert, Recording(), (1, 0xFFFF888000000040, in_kernel), (2, 0xFFFF88800000007F, in_kernel)) == [2]
-
-
-@pytest.mark.parametrize("options, expected", [((), [1, 1]), (("--line-size", "128"), [2])])
-def test_line_size(convert, options, expected):
-    assert lines(convert, Recording(), (1, 0x1000), (1, 0x1040), options=options) == expected

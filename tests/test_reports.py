@@ -105,31 +105,6 @@ def test_line_size(convert, feature, options, size):
     assert db.accesses("line_offset") == [(0,), (64 % size,)]
 
 
-@pytest.mark.parametrize("mapping, second_start, lines", [
-    (None, LINE, 2),
-    (dict(path="//anon"), LINE, 2),
-    (dict(path="/opt/app", device=(8, 1), inode=5), LINE, 2),
-    (dict(path="/dev/shm/ring", device=(0, 25), inode=5, shared=True), 0x900000, 1),
-    (dict(path="/SYSV00000000 (deleted)", device=(0, 1), inode=5, shared=True), 0x900000, 1),
-], ids=["unmapped", "anonymous", "private file", "shared file", "SysV"])
-def test_two_processes_meet_only_in_shared_memory(convert, mapping, second_start, lines):
-    recording = Recording()
-    for pid, start in (10, LINE), (20, second_start):
-        recording.comm(pid, "app")
-        if mapping:
-            recording.mmap2(pid, start, 0x1000, **mapping)
-        recording.sample(pid=pid, addr=start + 0x80, data_src=HITM)
-    assert convert(recording).column("SELECT loads FROM contended_lines") == [2 // lines] * lines
-
-
-def test_kernel_and_user_accesses_meet_on_one_line(convert):
-    recording = Recording()
-    recording.mmap2(10, LINE, 0x1000, "[heap]")
-    recording.sample(pid=10, addr=LINE, data_src=HITM)
-    recording.sample(pid=10, addr=LINE + 8, data_src=STORE, ip=0xFFFFFFFF81000000, cpumode=KERNEL)
-    assert convert(recording).rows("SELECT loads, stores FROM contended_lines") == [(1, 1)]
-
-
 def test_kernel_line_is_one_for_all_processes(convert):
     recording = Recording()
     for pid, addr in (10, 0xFFFF888000000048), (20, 0xFFFF88800000007F):
