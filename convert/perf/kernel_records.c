@@ -1,7 +1,7 @@
 /* The kernel's records about tasks, maps and losses. */
 #include "convert/perf/records.h"
 
-enum { PROT_EXECUTABLE = 4, MAP_IS_SHARED = 1 };
+enum { PROT_EXECUTABLE = 4, MAP_IS_SHARED = 1, KSYMBOL_REMOVED = 1 };
 
 /* Writers stamp made-up records with 0 or another tiny number; no recording starts this soon after boot. */
 enum { EARLIEST_REAL_TIME = 1000000 };
@@ -49,6 +49,24 @@ static bool read_mmap(struct perf_reader *reader, struct perf_record *record, st
     if (c->overrun || (record->misc & MISC_MODE) >= MISC_GUEST_KERNEL)
         return false;
     change->mapping = tasks_add_mapping(&reader->trace->tasks, &mapping);
+    return true;
+}
+
+/* Code that the kernel made at run time, a BPF program or a trampoline, is a mapping of its own. */
+static bool read_ksymbol(struct perf_reader *reader, struct cursor *c, struct item *item)
+{
+    struct mapping mapping = {.pid = NO_ID, .kernel = true, .executable = true, .one_function = true};
+    mapping.start = cursor_u64(c);
+    mapping.size = cursor_u32(c);
+    cursor_u16(c); /* kind */
+    item->kind = cursor_u16(c) & KSYMBOL_REMOVED ? ITEM_UNMAP : ITEM_MAP;
+    size_t room = c->left;
+    mapping.path = read_name(reader, c);
+    if (room > strlen(mapping.path) + 8)
+        item->time = 0; /* perf made it up, with surplus bytes where the trailer should be */
+    if (c->overrun || !mapping.path[0])
+        return false;
+    item->change.mapping = tasks_add_mapping(&reader->trace->tasks, &mapping);
     return true;
 }
 
@@ -140,6 +158,8 @@ void perf_read_kernel_record(struct perf_reader *reader, struct perf_record *rec
         read_user_chain(reader, &record->body, trailer.time);
         break;
     case RECORD_KSYMBOL:
+        changes = read_ksymbol(reader, &record->body, &item);
+        break;
     case RECORD_BPF_EVENT:
     case RECORD_TEXT_POKE:
         return; /* surplus bytes may follow their trailer, so that was not their time */
@@ -148,8 +168,8 @@ void perf_read_kernel_record(struct perf_reader *reader, struct perf_record *rec
     }
     if (record->body.overrun)
         return;
-    if (trailer.time >= EARLIEST_REAL_TIME)
-        trace_saw_time(reader->trace, trailer.time);
+    if (item.time >= EARLIEST_REAL_TIME)
+        trace_saw_time(reader->trace, item.time);
     if (changes)
         order_add(&reader->order, &item);
 }

@@ -55,6 +55,9 @@ void order_apply(struct order *order, const struct item *item)
     case ITEM_MAP:
         tasks_map(tasks, change->mapping);
         break;
+    case ITEM_UNMAP:
+        tasks_unmap(tasks, change->mapping);
+        break;
     case ITEM_SWITCH:
         if (order->spe)
             spe_merge_switch(order->spe, change->cpu, change->pid, change->tid);

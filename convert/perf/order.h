@@ -5,7 +5,7 @@
 #include "convert/base/sorter.h"
 #include "convert/perf/spe_merge.h"
 
-enum item_kind { ITEM_SAMPLE, ITEM_NAME, ITEM_FORK, ITEM_MAP, ITEM_SWITCH, ITEM_CHAIN_DONE };
+enum item_kind { ITEM_SAMPLE, ITEM_NAME, ITEM_FORK, ITEM_MAP, ITEM_UNMAP, ITEM_SWITCH, ITEM_CHAIN_DONE };
 
 struct task_change {
     uint64_t time;

@@ -139,11 +139,20 @@ uint32_t tasks_add_mapping(struct tasks *tasks, const struct mapping *recorded)
     return tasks->mappings.count;
 }
 
-void tasks_map(struct tasks *tasks, uint32_t id)
+static void fill_range(struct tasks *tasks, const struct mapping *mapping, uint32_t id)
 {
-    const struct mapping *mapping = tasks_mapping(tasks, id);
     struct address_map *map = mapping->kernel ? &tasks->kernel : &process_of(tasks, mapping->pid)->map;
     address_map_set(&tasks->forest, map, mapping->start, mapping->start + mapping->size, id);
+}
+
+void tasks_map(struct tasks *tasks, uint32_t id)
+{
+    fill_range(tasks, tasks_mapping(tasks, id), id);
+}
+
+void tasks_unmap(struct tasks *tasks, uint32_t id)
+{
+    fill_range(tasks, tasks_mapping(tasks, id), 0);
 }
 
 const struct task *tasks_sampled(struct tasks *tasks, int32_t pid, int32_t tid)

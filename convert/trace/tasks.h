@@ -30,6 +30,7 @@ struct mapping {
     int32_t pid;
     struct build_id build_id;
     bool kernel, executable, shared;
+    bool one_function; /* made by the kernel at run time; `path` is its name */
     /* Worked out later: */
     bool has_file;
     uint8_t kind;
@@ -77,6 +78,7 @@ void tasks_name(struct tasks *tasks, int32_t pid, int32_t tid, const char *comm,
 void tasks_fork(struct tasks *tasks, int32_t pid, int32_t tid, int32_t parent_pid, int32_t parent_tid,
                 bool inherit_maps);
 void tasks_map(struct tasks *tasks, uint32_t id);
+void tasks_unmap(struct tasks *tasks, uint32_t id);
 
 /* Keeps a mapping for a later tasks_map, and returns its id. */
 uint32_t tasks_add_mapping(struct tasks *tasks, const struct mapping *recorded);

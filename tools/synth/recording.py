@@ -14,7 +14,7 @@ from .event import Event, SampleValues
 from .fields import ByteOrder, Field, padded, words
 
 MMAP, LOST, COMM, EXIT, THROTTLE, UNTHROTTLE, FORK, READ, SAMPLE, MMAP2, AUX, ITRACE_START = range(1, 13)
-LOST_SAMPLES, SWITCH, SWITCH_CPU_WIDE, FINISHED_ROUND = 13, 14, 15, 68
+LOST_SAMPLES, SWITCH, SWITCH_CPU_WIDE, KSYMBOL, FINISHED_ROUND = 13, 14, 15, 17, 68
 KERNEL, USER = 1, 2
 MISC_MMAP_DATA = MISC_COMM_EXEC = MISC_FORK_EXEC = MISC_SWITCH_OUT = 0x2000
 MISC_MMAP_BUILD_ID = 0x4000
@@ -89,6 +89,10 @@ class Recording:
         self.side_record(MMAP2, ("ii", pid, pid), words(start, size, pgoff), identity,
                          ("II", 5 if executable else 3, MAP_SHARED if shared else MAP_PRIVATE), padded(path),
                          pid=pid, time=time, misc=_map_misc(pid, executable) | MISC_MMAP_BUILD_ID * bool(build_id))
+
+    def ksymbol(self, start: int, size: int, name: str, *, removed: bool = False, time: int | None = None) -> None:
+        """A BPF program."""
+        self.side_record(KSYMBOL, ("QIHH", start, size, 1, int(removed)), padded(name), time=time, misc=0)
 
     def switch(self, cpu: int, pid: int, *, tid: int | None = None, out: bool = False,
                other: tuple[int, int] | None = None, time: int | None = None) -> None:
