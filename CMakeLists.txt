@@ -23,7 +23,8 @@ endif()
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET glib-2.0 sqlite3 zlib libzstd libxxhash jansson)
+pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET glib-2.0 sqlite3 zlib libzstd libxxhash jansson libelf libdw)
+find_library(IBERTY iberty REQUIRED)
 
 include(tools/cmake/Embed.cmake)
 embed_files(${CMAKE_BINARY_DIR}/embedded_files.c schema/*.sql queries/*.sql)
@@ -31,7 +32,7 @@ embed_files(${CMAKE_BINARY_DIR}/embedded_files.c schema/*.sql queries/*.sql)
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS convert/*.c)
 add_library(convert STATIC ${library_sources} ${CMAKE_BINARY_DIR}/embedded_files.c)
 target_include_directories(convert PUBLIC ${CMAKE_SOURCE_DIR})
-target_link_libraries(convert PUBLIC PkgConfig::LIBS Threads::Threads m)
+target_link_libraries(convert PUBLIC PkgConfig::LIBS ${IBERTY} Threads::Threads m)
 
 file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS tools/perfmemdb/*.c)
 add_executable(perfmemdb ${command_sources})

@@ -3,15 +3,33 @@
  * as the binary; a binary belongs to one trace, and so to one thread. */
 #pragma once
 
-#include "convert/trace/tasks.h"
-
-#include <elfutils/libdw.h>
+#include "convert/names/frames.h"
+#include "convert/names/search.h"
+#include "convert/names/symbol_list.h"
 
 struct binary;
 
+/* Takes over the files, of which there is at least one. */
+struct binary *binary_from_files(struct binary_files *files);
+
+/* Takes over a sorted list of run-time addresses, which was read from `path`. */
+struct binary *binary_from_symbols(const char *path, struct symbol_list *symbols);
+
+void binary_free(struct binary *binary); /* takes NULL */
+
+/* From now on the binary's own address is the run-time address minus `shift`, whatever the mapping. */
+void binary_set_shift(struct binary *binary, uint64_t shift);
+
+/* The file that gives the most names. */
+const char *binary_path(const struct binary *binary);
+
+/* The innermost frame of the code at the address. */
+struct frame binary_frame_at(struct binary *binary, uint64_t address);
+
 /* Turns a run-time address into the binary's own, by the way that `mapping`, which is of this binary,
  * places it. The address may lie past the mapping's end, as .bss does. False if it is in no segment. */
-bool binary_address(const struct binary *binary, const struct mapping *mapping, uint64_t runtime, uint64_t *address);
+bool binary_address(const struct binary *binary, const struct mapping *mapping, uint64_t runtime,
+                    uint64_t *address);
 
 struct object_symbol {
     const char *name;

@@ -6,18 +6,16 @@ static void dso_row(struct cells *row, const void *entry, const struct row_conte
 {
     const struct dso *dso = entry;
     const struct build_id *id = &dso->key.build_id;
-    for (size_t i = 0; i < id->size; i++)
-        g_snprintf(row->scratch + 2 * i, 3, "%02x", id->bytes[i]);
     put_own_ids(row, context, ID_DSO);
     put_text(row, dso->key.path);
     put_text(row, path_name(dso->key.path));
-    put_text(row, id->size ? row->scratch : NULL);
+    put_text(row, id->size ? build_id_text(id, row->scratch) : NULL);
     put_text(row, dso->names_from);
 }
 
 static void symbol_row(struct cells *row, const void *entry, const struct row_context *context)
 {
-    const struct symbol *symbol = entry;
+    const struct function *symbol = entry;
     put_own_ids(row, context, ID_SYMBOL);
     put_id(row, context, ID_DSO, symbol->dso);
     put_text(row, symbol->name);

@@ -46,6 +46,7 @@ void trace_assess(struct trace *trace)
     uint64_t accesses = trace->accesses.count;
 
     trace_line_size(trace);
+    dsos_assess(trace);
     trace->contention_observable = !reason;
     if (!accesses)
         notes_count(trace->notes, NOTE, "no_memory_samples", 1,

@@ -1,44 +1,99 @@
 #include "convert/trace/trace.h"
 
+struct call {
+    uint64_t frame; /* key: the address of a struct frame */
+    uint32_t location;
+};
+
 void code_sites_init(struct code_sites *code)
 {
     *code = (struct code_sites){
         .dsos = TABLE_OF(struct dso),
-        .symbols = TABLE_OF(struct symbol),
+        .symbols = TABLE_OF(struct function),
         .locations = TABLE_OF(struct location),
         .sites = TABLE_OF(struct code_site),
+        .calls = TABLE_OF(struct call),
         .build_ids = g_hash_table_new_full(NULL, NULL, NULL, g_free),
     };
 }
 
 void code_sites_free(struct code_sites *code)
 {
-    table_free(&code->dsos);
+    dsos_free(&code->dsos);
+    table_free(&code->calls);
     table_free(&code->symbols);
     table_free(&code->locations);
     table_free(&code->sites);
     g_hash_table_unref(code->build_ids);
 }
 
-static uint32_t dso_of(struct trace *trace, struct mapping *mapping)
+/* A library's inline code, such as std::atomic's or the kernel's, is seldom where a fix belongs. */
+static bool is_system_header(const char *path, bool kernel)
 {
-    if (mapping->dso)
-        return mapping->dso;
-    struct dso_key key = {.path = mapping->path, .build_id = mapping->build_id, .kernel = mapping->kernel};
-    if (g_str_has_prefix(key.path, "[kernel.kallsyms]"))
-        key.path = trace_intern(trace, "[kernel.kallsyms]");
-    const struct build_id *listed = g_hash_table_lookup(trace->code.build_ids, key.path);
-    if (!key.build_id.size && listed)
-        key.build_id = *listed;
-    return mapping->dso = table_intern(&trace->code.dsos, &key, sizeof key);
+    if (kernel)
+        return strstr(path, "include/");
+    bool installed = g_str_has_prefix(path, "/usr/") && !strstr(path, "/src/");
+    return (installed && strstr(path, "/include/")) || strstr(path, "/usr/include/") ||
+           strstr(path, "/include/c++/") || strstr(path, "/lib/gcc/") || strstr(path, "/lib/clang/") ||
+           g_str_has_prefix(path, "/rustc/");
+}
+
+static uint32_t blame_of(const struct code_sites *code, uint32_t id)
+{
+    const struct location_key *where = table_at(&code->locations, id);
+    if (!where->caller || !where->source_file ||
+        !is_system_header(where->source_file, ((struct dso *)table_at(&code->dsos, where->dso))->key.kernel))
+        return id;
+    return ((struct location *)table_at(&code->locations, where->caller))->blame;
+}
+
+static uint32_t location_of_call(struct trace *trace, uint32_t dso, const struct frame *frame);
+
+static uint32_t location_of(struct trace *trace, uint32_t dso, const struct frame *frame)
+{
+    struct code_sites *code = &trace->code;
+    struct function function = {.name = trace_intern(trace, frame->function), .dso = dso};
+    struct location_key where = {
+        .source_file = trace_intern(trace, frame->file),
+        .dso = dso,
+        .symbol = function.name ? table_intern(&code->symbols, &function, sizeof function) : 0,
+        .source_line = frame->line,
+        .caller = frame->caller ? location_of_call(trace, dso, frame->caller) : 0,
+    };
+    uint32_t id = table_intern(&code->locations, &where, sizeof where);
+    struct location *location = table_at(&code->locations, id);
+    if (!location->blame)
+        location->blame = blame_of(code, id);
+    return id;
+}
+
+static uint32_t location_of_call(struct trace *trace, uint32_t dso, const struct frame *frame)
+{
+    struct table *calls = &trace->code.calls;
+    uint64_t key = (uintptr_t)frame;
+    uint32_t id = table_intern(calls, &key, sizeof key);
+    uint32_t location = ((struct call *)table_at(calls, id))->location ?: location_of(trace, dso, frame);
+    return ((struct call *)table_at(calls, id))->location = location;
+}
+
+static uint32_t locate(struct trace *trace, const struct site_key *key)
+{
+    struct frame frame = {0};
+    if (!key->mapping)
+        return location_of(trace, 0, &frame);
+    struct mapping *mapping = tasks_mapping(&trace->tasks, key->mapping);
+    uint32_t dso = dso_of_mapping(trace, mapping);
+    struct binary *binary = binary_of_dso(trace, dso);
+    uint64_t address;
+    ((struct dso *)table_at(&trace->code.dsos, dso))->ran = true;
+    if (binary && binary_address(binary, mapping, key->ip - !!(key->flags & SITE_RETURN), &address))
+        frame = binary_frame_at(binary, address);
+    return location_of(trace, dso, &frame);
 }
 
 static uint32_t add_site(struct trace *trace, const struct site_key *key)
 {
-    struct location_key where = {
-        .dso = key->mapping ? dso_of(trace, tasks_mapping(&trace->tasks, key->mapping)) : 0};
-    uint32_t location = table_intern(&trace->code.locations, &where, sizeof where);
-    ((struct location *)table_at(&trace->code.locations, location))->blame = location;
+    uint32_t location = locate(trace, key);
     uint32_t id = table_insert(&trace->code.sites, key, sizeof *key);
     ((struct code_site *)table_at(&trace->code.sites, id))->location = location;
     return id;

@@ -1,22 +1,10 @@
 /* Code addresses: each distinct one is resolved once, when it is first sampled. */
 #pragma once
 
-#include "convert/trace/tasks.h"
-
-struct trace;
-
-struct dso {
-    struct dso_key {
-        const char *path;
-        struct build_id build_id;
-        bool kernel;
-        uint8_t unused[2];
-    } key;
-    const char *names_from;
-};
+#include "convert/trace/dsos.h"
 
 /* All key. */
-struct symbol {
+struct function {
     const char *name;
     uint64_t dso;
 };
@@ -45,6 +33,7 @@ struct code_site {
 
 struct code_sites {
     struct table dsos, symbols, locations, sites;
+    struct table calls;    /* the location of each inlined call that a binary has given */
     GHashTable *build_ids; /* from the recording's table: interned path to struct build_id */
 };
 

@@ -13,8 +13,10 @@
 
 struct trace_options {
     const char *scratch_folder;
-    const char *cpu_model; /* or NULL */
-    uint32_t line_size;    /* or 0 */
+    const char *cpu_model;             /* or NULL */
+    uint32_t line_size;                /* or 0 */
+    const char *const *symbol_folders; /* ends with NULL, or is NULL */
+    const char *kallsyms;              /* or NULL */
     bool strict;
 };
 

@@ -28,6 +28,9 @@ static bool check_usage(int argc, const struct convert_request *request, int lin
         return fail(err, "name the database to write with -o");
     if (line_size != -1 && !is_line_size((uint64_t)line_size))
         return fail(err, "--line-size must be a power of two from 8 to 4096");
+    for (const char *const *folder = request->trace.symbol_folders; folder && *folder; folder++)
+        if (!g_file_test(*folder, G_FILE_TEST_IS_DIR))
+            return fail(err, "--symbols: %s is not a folder", *folder);
     return !request->trace.cpu_model || check_cpu_model(request->trace.cpu_model, err);
 }
 
@@ -35,6 +38,8 @@ int cmd_convert(int argc, char **argv)
 {
     g_autofree char *output = NULL;
     g_autofree char *cpu_model = NULL;
+    g_autofree char *kallsyms = NULL;
+    g_auto(GStrv) symbols = NULL;
     gboolean force = false, strict = false;
     int line_size = -1;
     const GOptionEntry entries[] = {
@@ -45,6 +50,10 @@ int cmd_convert(int argc, char **argv)
          "The CPU, where the input does not say: neoverse-v2, hip12, a hex MIDR, ...", "NAME"},
         {"line-size", 0, 0, G_OPTION_ARG_INT, &line_size, "Cache line size, if not the recorded one",
          "BYTES"},
+        {"symbols", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &symbols,
+         "Look here first for binaries and debug files; may be repeated", "DIR"},
+        {"kallsyms", 0, 0, G_OPTION_ARG_FILENAME, &kallsyms,
+         "A copy of the recording machine's /proc/kallsyms", "FILE"},
         {0},
     };
     g_autoptr(GError) err = NULL;
@@ -59,7 +68,11 @@ int cmd_convert(int argc, char **argv)
         .inputs = (const char *const *)argv + 1,
         .output = output,
         .replace = force,
-        .trace = {.cpu_model = cpu_model, .line_size = (uint32_t)MAX(line_size, 0), .strict = strict},
+        .trace = {.cpu_model = cpu_model,
+                  .line_size = (uint32_t)MAX(line_size, 0),
+                  .symbol_folders = (const char *const *)symbols,
+                  .kallsyms = kallsyms,
+                  .strict = strict},
         .progress = on_progress,
         .stored = on_stored,
         .state = &progress,

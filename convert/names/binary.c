@@ -1,0 +1,168 @@
+#include "convert/names/binary.h"
+
+#include "convert/names/demangle.h"
+#include "convert/names/elf_symbols.h"
+
+struct binary {
+    char *path;
+    struct binary_files files;
+    struct table segments; /* of GElf_Phdr: the loaded ones */
+    bool shifted;
+    uint64_t shift;
+    GHashTable *demangler;
+    /* Made on first use: */
+    struct symbol_list *symbols;
+    struct frames *frames;
+    bool dwarf_tried;
+    Dwarf *dwarf, *shared_dwarf;
+};
+
+static struct binary *binary_new(const char *path)
+{
+    struct binary *binary = g_new(struct binary, 1);
+    *binary = (struct binary){
+        .path = g_utf8_make_valid(path, -1), .segments = TABLE_OF(GElf_Phdr), .demangler = demangler_new()};
+    return binary;
+}
+
+struct binary *binary_from_files(struct binary_files *files)
+{
+    const struct elf_file *richest = files->debug ?: files->symbols ?: files->image;
+    struct binary *binary = binary_new(richest->path);
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr((files->image ?: richest)->elf, i, &segment); i++)
+        if (segment.p_type == PT_LOAD)
+            *(GElf_Phdr *)table_append(&binary->segments) = segment;
+    binary->files = *files;
+    *files = (struct binary_files){0};
+    return binary;
+}
+
+struct binary *binary_from_symbols(const char *path, struct symbol_list *symbols)
+{
+    struct binary *binary = binary_new(path);
+    binary->symbols = symbols;
+    binary_set_shift(binary, 0);
+    return binary;
+}
+
+void binary_free(struct binary *binary)
+{
+    if (!binary)
+        return;
+    frames_free(binary->frames);
+    symbol_list_free(binary->symbols);
+    g_hash_table_unref(binary->demangler);
+    dwarf_end(binary->dwarf);
+    dwarf_end(binary->shared_dwarf);
+    binary_files_clear(&binary->files);
+    table_free(&binary->segments);
+    g_free(binary->path);
+    g_free(binary);
+}
+
+void binary_set_shift(struct binary *binary, uint64_t shift)
+{
+    binary->shifted = true;
+    binary->shift = shift;
+}
+
+const char *binary_path(const struct binary *binary)
+{
+    return binary->path;
+}
+
+/* A segment's bytes in the file come before another's .bss, which only seems to have the same offsets. */
+static bool address_of_offset(const struct binary *binary, uint64_t offset, uint64_t *address)
+{
+    bool found = false;
+    TABLE_FOREACH (const GElf_Phdr, segment, &binary->segments) {
+        uint64_t into = offset - segment->p_offset;
+        if (into >= segment->p_memsz)
+            continue;
+        *address = segment->p_vaddr + into;
+        found = true;
+        if (into < segment->p_filesz)
+            break;
+    }
+    return found;
+}
+
+/* A debug file keeps the segments' addresses but not their offsets. That still places a mapping of code,
+ * if it is as large as the one executable segment in pages of some size. */
+static bool start_of_code(const struct binary *binary, const struct mapping *mapping, uint64_t *start)
+{
+    const GElf_Phdr *code = NULL;
+    TABLE_FOREACH (const GElf_Phdr, segment, &binary->segments) {
+        if (!(segment->p_flags & PF_X))
+            continue;
+        if (code)
+            return false;
+        code = segment;
+    }
+    for (uint64_t page = 4096; code && mapping->executable && page <= 65536; page *= 4) {
+        *start = code->p_vaddr & -page;
+        if (((code->p_vaddr + code->p_memsz + page - 1) & -page) - *start == mapping->size)
+            return true;
+    }
+    return false;
+}
+
+bool binary_address(const struct binary *binary, const struct mapping *mapping, uint64_t runtime,
+                    uint64_t *address)
+{
+    if (binary->shifted) {
+        *address = runtime - binary->shift;
+        return true;
+    }
+    if (binary->files.image)
+        return address_of_offset(binary, runtime - mapping->start + mapping->file_offset, address);
+    if (!start_of_code(binary, mapping, address))
+        return false;
+    *address += runtime - mapping->start;
+    return true;
+}
+
+static const struct symbol_list *symbols_of(struct binary *binary)
+{
+    const struct binary_files *files = &binary->files;
+    if (binary->symbols)
+        return binary->symbols;
+    binary->symbols = symbol_list_new();
+    if (files->symbols)
+        elf_symbols_add(binary->symbols, files->symbols, ".symtab");
+    else if (files->image)
+        elf_symbols_add(binary->symbols, files->image, ".dynsym");
+    symbol_list_sort(binary->symbols);
+    return binary->symbols;
+}
+
+bool binary_object_at(struct binary *binary, uint64_t address, struct object_symbol *symbol)
+{
+    const struct symbol *found = symbol_list_find(symbols_of(binary), address);
+    if (!found || found->code)
+        return false;
+    *symbol = (struct object_symbol){demangle(binary->demangler, found->name), found->address, found->size};
+    return true;
+}
+
+Dwarf *binary_dwarf(struct binary *binary)
+{
+    const struct binary_files *files = &binary->files;
+    if (binary->dwarf_tried || !files->debug)
+        return binary->dwarf;
+    binary->dwarf_tried = true;
+    if (files->shared && !(binary->shared_dwarf = dwarf_begin_elf(files->shared->elf, DWARF_C_READ, NULL)))
+        return NULL;
+    binary->dwarf = dwarf_begin_elf(files->debug->elf, DWARF_C_READ, NULL);
+    if (binary->dwarf && binary->shared_dwarf)
+        dwarf_setalt(binary->dwarf, binary->shared_dwarf);
+    return binary->dwarf;
+}
+
+struct frame binary_frame_at(struct binary *binary, uint64_t address)
+{
+    if (!binary->frames)
+        binary->frames = frames_new(binary_dwarf(binary), symbols_of(binary), binary->demangler);
+    return frames_at(binary->frames, address);
+}

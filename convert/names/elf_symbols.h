@@ -1,0 +1,8 @@
+/* Reads an ELF file's symbols into a list. Names are left mangled, and last as long as the file. */
+#pragma once
+
+#include "convert/names/elf_file.h"
+#include "convert/names/symbol_list.h"
+
+/* `table` is ".symtab" or ".dynsym". */
+void elf_symbols_add(struct symbol_list *list, const struct elf_file *file, const char *table);

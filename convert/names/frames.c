@@ -1,0 +1,215 @@
+#include "convert/names/frames.h"
+
+#include "convert/names/demangle.h"
+#include "convert/names/spans.h"
+#include "convert/names/symbol_list.h"
+
+#include <dwarf.h>
+
+enum { DEEPEST_ENTRY = 1000 }; /* bounds the recursion on a broken file */
+
+/* A function's code, or one inlined copy of it. */
+struct scope {
+    Dwarf_Die die;
+    struct scope *host; /* what it was inlined into */
+    bool described;
+    const char *function;
+    struct frame call; /* if it has a host */
+};
+
+struct unit {
+    Dwarf_Die die;
+    bool read;
+    struct table scopes; /* of struct span */
+};
+
+struct frames {
+    const struct symbol_list *symbols;
+    GHashTable *demangler;
+    GHashTable *paths; /* libdw's name of a file to its whole path */
+    GPtrArray *units, *scopes;
+    struct table unit_spans;
+};
+
+static void unit_free(void *data)
+{
+    struct unit *unit = data;
+    table_free(&unit->scopes);
+    g_free(unit);
+}
+
+/* .debug_aranges is no help: Clang leaves it out, and so a mixed program has only part of it. */
+static void list_units(struct frames *frames, Dwarf *dwarf)
+{
+    Dwarf_Die die;
+    uint8_t type;
+    for (Dwarf_CU *cu = NULL; dwarf_get_units(dwarf, cu, &cu, NULL, &type, &die, NULL) == 0;) {
+        if (type != DW_UT_compile && type != DW_UT_skeleton)
+            continue;
+        struct unit *unit = g_new(struct unit, 1);
+        *unit = (struct unit){.die = die, .scopes = TABLE_OF(struct span)};
+        g_ptr_array_add(frames->units, unit);
+        spans_add(&frames->unit_spans, &die, 0, unit);
+    }
+    spans_sort(&frames->unit_spans);
+}
+
+struct frames *frames_new(Dwarf *dwarf, const struct symbol_list *symbols, GHashTable *demangler)
+{
+    struct frames *frames = g_new(struct frames, 1);
+    *frames = (struct frames){
+        .symbols = symbols,
+        .demangler = demangler,
+        .paths = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+        .units = g_ptr_array_new_with_free_func(unit_free),
+        .scopes = g_ptr_array_new_with_free_func(g_free),
+        .unit_spans = TABLE_OF(struct span),
+    };
+    if (dwarf)
+        list_units(frames, dwarf);
+    return frames;
+}
+
+void frames_free(struct frames *frames)
+{
+    if (!frames)
+        return;
+    g_hash_table_unref(frames->paths);
+    g_ptr_array_unref(frames->units);
+    g_ptr_array_unref(frames->scopes);
+    table_free(&frames->unit_spans);
+    g_free(frames);
+}
+
+/* NULL if the entry has no code. */
+static struct scope *add_scope(struct frames *frames, struct unit *unit, Dwarf_Die *die, struct scope *host,
+                               uint32_t depth)
+{
+    if (!dwarf_hasattr(die, DW_AT_low_pc) && !dwarf_hasattr(die, DW_AT_ranges))
+        return NULL;
+    struct scope *scope = g_new(struct scope, 1);
+    *scope = (struct scope){.die = *die, .host = host};
+    g_ptr_array_add(frames->scopes, scope);
+    uint32_t before = unit->scopes.count;
+    spans_add(&unit->scopes, die, depth, scope);
+    return host || unit->scopes.count > before ? scope : NULL;
+}
+
+static void read_scopes(struct frames *frames, struct unit *unit, Dwarf_Die *parent, struct scope *host,
+                        uint32_t depth)
+{
+    Dwarf_Die die;
+    if (depth > DEEPEST_ENTRY || dwarf_child(parent, &die) != 0)
+        return;
+    do {
+        struct scope *inner = host;
+        int tag = dwarf_tag(&die);
+        if (tag == DW_TAG_subprogram)
+            inner = add_scope(frames, unit, &die, NULL, depth);
+        else if (tag == DW_TAG_inlined_subroutine && host)
+            inner = add_scope(frames, unit, &die, host, depth);
+        read_scopes(frames, unit, &die, inner, depth + 1);
+    } while (dwarf_siblingof(&die, &die) == 0);
+}
+
+static const char *text_of(Dwarf_Die *die, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
+}
+
+static bool number_of(Dwarf_Die *die, unsigned name, Dwarf_Word *value)
+{
+    Dwarf_Attribute attribute;
+    return dwarf_formudata(dwarf_attr(die, name, &attribute), value) == 0;
+}
+
+static const char *whole_path(struct frames *frames, struct unit *unit, const char *file)
+{
+    char *path = file ? g_hash_table_lookup(frames->paths, file) : NULL;
+    if (path || !file)
+        return path;
+    const char *folder = text_of(&unit->die, DW_AT_comp_dir);
+    /* libdw has already put a relative compilation folder before the files that are directly in it. */
+    bool whole = file[0] == '/' || !folder || (g_str_has_prefix(file, folder) && file[strlen(folder)] == '/');
+    g_autofree char *joined = whole ? g_strdup(file) : g_build_filename(folder, file, NULL);
+    path = g_utf8_make_valid(joined, -1);
+    g_hash_table_insert(frames->paths, (char *)file, path);
+    return path;
+}
+
+static const char *symbol_at(struct frames *frames, uint64_t address)
+{
+    const struct symbol *symbol = symbol_list_find(frames->symbols, address);
+    return symbol && symbol->code ? symbol->name : NULL;
+}
+
+/* GCC gives no linkage name to a C++ function that is local to its file, but the symbol table has one. */
+static const char *mangled_name(struct frames *frames, struct scope *scope)
+{
+    const char *name =
+        text_of(&scope->die, DW_AT_linkage_name) ?: text_of(&scope->die, DW_AT_MIPS_linkage_name);
+    if (name)
+        return name;
+    Dwarf_Addr base, start, end;
+    const char *symbol = !scope->host && dwarf_ranges(&scope->die, 0, &base, &start, &end) > 0
+                             ? symbol_at(frames, start)
+                             : NULL;
+    return symbol && g_str_has_prefix(symbol, "_Z") ? symbol : text_of(&scope->die, DW_AT_name) ?: symbol;
+}
+
+static const struct frame *call_of(const struct scope *scope)
+{
+    return scope->host ? &scope->call : NULL;
+}
+
+static void describe(struct frames *frames, struct unit *unit, struct scope *scope)
+{
+    if (scope->described)
+        return;
+    scope->described = true;
+    const char *name = mangled_name(frames, scope);
+    scope->function = name ? demangle(frames->demangler, name) : NULL;
+    if (!scope->host)
+        return;
+    describe(frames, unit, scope->host);
+    scope->call = (struct frame){.function = scope->host->function, .caller = call_of(scope->host)};
+    Dwarf_Files *files;
+    Dwarf_Word number;
+    if (number_of(&scope->die, DW_AT_call_file, &number) && dwarf_getsrcfiles(&unit->die, &files, NULL) == 0)
+        scope->call.file = whole_path(frames, unit, dwarf_filesrc(files, number, NULL, NULL));
+    if (number_of(&scope->die, DW_AT_call_line, &number))
+        scope->call.line = (uint32_t)number;
+}
+
+static struct frame frame_in_unit(struct frames *frames, struct unit *unit, uint64_t address)
+{
+    if (!unit->read) {
+        unit->read = true;
+        read_scopes(frames, unit, &unit->die, NULL, 0);
+        spans_sort(&unit->scopes);
+    }
+    struct frame frame = {0};
+    struct scope *scope = spans_find(&unit->scopes, address);
+    if (scope) {
+        describe(frames, unit, scope);
+        frame = (struct frame){.function = scope->function, .caller = call_of(scope)};
+    }
+    int number;
+    Dwarf_Line *line = dwarf_getsrc_die(&unit->die, address);
+    if (line && dwarf_lineno(line, &number) == 0) {
+        frame.file = whole_path(frames, unit, dwarf_linesrc(line, NULL, NULL));
+        frame.line = (uint32_t)number;
+    }
+    return frame;
+}
+
+struct frame frames_at(struct frames *frames, uint64_t address)
+{
+    struct unit *unit = spans_find(&frames->unit_spans, address);
+    struct frame frame = unit ? frame_in_unit(frames, unit, address) : (struct frame){0};
+    const char *symbol = frame.function || frame.caller ? NULL : symbol_at(frames, address);
+    if (symbol)
+        frame.function = demangle(frames->demangler, symbol);
+    return frame;
+}

@@ -1,0 +1,25 @@
+/* Functions, source lines and inlined calls from DWARF. A compilation unit is read when an address first
+ * falls in it. */
+#pragma once
+
+#include <elfutils/libdw.h>
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* A place in the source. What is unknown is NULL or 0. */
+struct frame {
+    const char *function, *file;
+    uint32_t line;
+    const struct frame *caller; /* where the function was inlined; the same pointer for the same call */
+};
+
+struct frames;
+struct symbol_list;
+
+/* The symbols stand in where DWARF has no full name. The arguments must outlive the result. */
+struct frames *frames_new(Dwarf *dwarf, const struct symbol_list *symbols, GHashTable *demangler);
+void frames_free(struct frames *frames);
+
+/* The innermost frame. What it points to lasts as long as `frames`. */
+struct frame frames_at(struct frames *frames, uint64_t address);

@@ -1,0 +1,20 @@
+/* Address ranges that may nest, each with a value: add them all, sort once, then search. */
+#pragma once
+
+#include "convert/base/table.h"
+
+#include <elfutils/libdw.h>
+
+struct span {
+    uint64_t start, end;
+    void *value;
+    uint32_t depth; /* among equal ranges the deepest wins, then the first added */
+    uint32_t link;  /* until sorted, the order of arrival; then the nearest span that covers the start */
+};
+
+/* Adds the entry's code ranges to a table of spans, but for those that the linker discarded. */
+void spans_add(struct table *spans, Dwarf_Die *die, uint32_t depth, void *value);
+void spans_sort(struct table *spans);
+
+/* The value of the innermost span that covers the address, or NULL. */
+void *spans_find(const struct table *spans, uint64_t address);

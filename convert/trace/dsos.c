@@ -1,0 +1,103 @@
+#include "convert/trace/trace.h"
+
+enum { PATHS_IN_A_NOTE = 4 };
+
+void dsos_free(struct table *dsos)
+{
+    TABLE_FOREACH (struct dso, dso, dsos)
+        binary_free(dso->binary);
+    table_free(dsos);
+}
+
+uint32_t dso_of_mapping(struct trace *trace, struct mapping *mapping)
+{
+    if (mapping->dso)
+        return mapping->dso;
+    struct dso_key key = {.path = mapping->path, .build_id = mapping->build_id, .kernel = mapping->kernel};
+    if (g_str_has_prefix(key.path, "[kernel.kallsyms]"))
+        key.path = trace_intern(trace, "[kernel.kallsyms]");
+    const struct build_id *listed = g_hash_table_lookup(trace->code.build_ids, key.path);
+    if (!key.build_id.size && listed)
+        key.build_id = *listed;
+    mapping->dso = table_intern(&trace->code.dsos, &key, sizeof key);
+    struct dso *dso = table_at(&trace->code.dsos, mapping->dso);
+    if (!dso->mapping)
+        dso->mapping = (uint32_t)(mapping - tasks_mapping(&trace->tasks, 1)) + 1;
+    return mapping->dso;
+}
+
+/* Every machine has its own files at these paths, whereas a path elsewhere is there because the user put it.
+ */
+static bool is_another_machines(const struct machine *machine, const char *path)
+{
+    static const char *const system[] = {"/usr/", "/lib", "/bin/", "/sbin/"};
+    if (!machine->host || strcmp(machine->host, g_get_host_name()) == 0)
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(system); i++)
+        if (g_str_has_prefix(path, system[i]))
+            return true;
+    return false;
+}
+
+static struct binary *open_file(struct trace *trace, struct dso *dso)
+{
+    struct search search = {
+        .folders = trace->options->symbol_folders,
+        .path = dso->key.path,
+        .build_id = dso->key.build_id,
+        .arch = trace->machine.arch,
+        .foreign = is_another_machines(&trace->machine, dso->key.path),
+    };
+    struct binary_files files;
+    dso->search = search_binary(&search, &files);
+    return dso->search == SEARCH_VERIFIED || dso->search == SEARCH_UNVERIFIED ? binary_from_files(&files)
+                                                                              : NULL;
+}
+
+/* Each kind of mapping has its own source of names. One that sets dso->search is reported by dsos_assess. */
+static struct binary *open_binary(struct trace *trace, struct dso *dso)
+{
+    const struct mapping *mapping = tasks_mapping(&trace->tasks, dso->mapping);
+    if (mapping->kernel)
+        return NULL;
+    return mapping->has_file ? open_file(trace, dso) : NULL;
+}
+
+struct binary *binary_of_dso(struct trace *trace, uint32_t id)
+{
+    struct dso *dso = table_at(&trace->code.dsos, id);
+    if (!dso->opened) {
+        dso->opened = true;
+        dso->binary = open_binary(trace, dso);
+        dso->names_from = dso->binary ? binary_path(dso->binary) : NULL;
+    }
+    return dso->binary;
+}
+
+/* One note for all the binaries with this result, so that a trace from another machine is not a page of them.
+ */
+static void report(struct trace *trace, enum search_result result, enum severity severity, const char *kind,
+                   const char *problem, const char *remedy)
+{
+    g_autoptr(GString) paths = g_string_new(NULL);
+    unsigned count = 0;
+    TABLE_FOREACH (const struct dso, dso, &trace->code.dsos)
+        if (dso->search == result && (dso->ran || result != SEARCH_MISSING) && count++ < PATHS_IN_A_NOTE)
+            g_string_append_printf(paths, "%s%s", paths->len ? ", " : "", dso->key.path);
+    if (count > PATHS_IN_A_NOTE)
+        g_string_append_printf(paths, " and %u more", count - PATHS_IN_A_NOTE);
+    notes_count(trace->notes, severity, kind, count, "%s: %s; %s", problem, paths->str, remedy);
+}
+
+void dsos_assess(struct trace *trace)
+{
+    static const char fetch[] =
+        "pass --symbols a folder with the recorded files, such as an unpacked perf archive";
+    report(trace, SEARCH_MISMATCH, WARNING, "build_id_mismatch",
+           "no names, since the file here is of another build or architecture", fetch);
+    report(trace, SEARCH_MISSING, WARNING, "names_missing", "no names, since no usable ELF file was found",
+           fetch);
+    report(trace, SEARCH_UNVERIFIED, NOTE, "names_unverified",
+           "no build id was recorded, so names are wrong if the file has changed since",
+           "record with --buildid-mmap");
+}
