@@ -8,7 +8,8 @@ CREATE VIEW contention_pairs (
   position,            -- 1 for the line's costliest pair
   sharing,             -- false_sharing, true_sharing or unknown, for this pair
   writer_offset,       -- bytes from the line's start to what was written
-  writer_field,        -- that field
+  writer_variable,     -- the static variable there
+  writer_field,        -- the field there
   writer_dso,          -- file name of the binary
   writer_symbol,       -- the function
   writer_source_file,  -- its source file
@@ -16,7 +17,8 @@ CREATE VIEW contention_pairs (
   writer_source_line,  -- its line
   writes,              -- the writer's sampled writes
   reader_offset,       -- bytes from the line's start to what was accessed
-  reader_field,        -- that field
+  reader_variable,     -- the static variable there
+  reader_field,        -- the field there
   reader_dso,          -- file name of the binary
   reader_symbol,       -- the function
   reader_source_file,  -- its source file
@@ -29,16 +31,22 @@ CREATE VIEW contention_pairs (
   reader_latency_sum   -- the cycles of those
 ) AS
 SELECT p.trace_id, p.line_id, p.position, p.sharing,
-       p.writer_offset, wf.field, wd.name, ws.name, wl.source_file, wl.source_name, wl.source_line, p.writes,
-       p.reader_offset, rf.field, rd.name, rs.name, rl.source_file, rl.source_name, rl.source_line, p.reader_op,
+       p.writer_offset, wv.name, wf.field,
+       wd.name, ws.name, wl.source_file, wl.source_name, wl.source_line, p.writes,
+       p.reader_offset, rv.name, rf.field,
+       rd.name, rs.name, rl.source_file, rl.source_name, rl.source_line, p.reader_op,
        p.share * p.reader_contended, p.share * p.reader_latency_sum, p.reader_contended, p.reader_latency_sum
 FROM line_pair AS p
 LEFT JOIN data_site AS wf ON wf.data_site_id = p.writer_data_site_id
+LEFT JOIN data_object AS wo ON wo.object_id = wf.object_id
+LEFT JOIN variable AS wv ON wv.variable_id = wo.variable_id
 LEFT JOIN location AS wi ON wi.location_id = p.writer_location_id
 LEFT JOIN location AS wl ON wl.location_id = wi.blame_id
 LEFT JOIN dso AS wd ON wd.dso_id = wl.dso_id
 LEFT JOIN symbol AS ws ON ws.symbol_id = wl.symbol_id
 LEFT JOIN data_site AS rf ON rf.data_site_id = p.reader_data_site_id
+LEFT JOIN data_object AS ro ON ro.object_id = rf.object_id
+LEFT JOIN variable AS rv ON rv.variable_id = ro.variable_id
 LEFT JOIN location AS ri ON ri.location_id = p.reader_location_id
 LEFT JOIN location AS rl ON rl.location_id = ri.blame_id
 LEFT JOIN dso AS rd ON rd.dso_id = rl.dso_id

@@ -17,8 +17,10 @@ WITH total AS (
               ELSE 1e2 * (l.contended_loads + l.contended_stores) / t.contended END AS cost_pct,
          CASE WHEN t.cycles > 0 AND t.stores = 0 THEN 'load cycles' WHEN t.cycles > 0 THEN 'cycles'
               ELSE 'accesses' END AS cost_unit,
-         coalesce('`' || p.writer_field || '`', l.line_hex || '+' || p.writer_offset) AS written,
-         coalesce('`' || p.reader_field || '`', l.line_hex || '+' || p.reader_offset) AS accessed,
+         coalesce('`' || p.writer_field || '`',
+                  l.line_hex || '+' || p.writer_offset || coalesce(' in `' || p.writer_variable || '`', '')) AS written,
+         coalesce('`' || p.reader_field || '`',
+                  l.line_hex || '+' || p.reader_offset || coalesce(' in `' || p.reader_variable || '`', '')) AS accessed,
          'written by ' || coalesce('`' || p.writer_symbol || '`', p.writer_dso, 'unknown code')
            || coalesce(' at ' || p.writer_source_name || ':' || p.writer_source_line, '') AS writer,
          CASE WHEN p.reader_op = 'store' THEN 'written by ' ELSE 'read by ' END
@@ -33,7 +35,8 @@ SELECT trace_id, line_id, sharing, cost_pct,
          WHEN written IS NULL THEN accessed || ', ' || reader || ', is contended by no sampled writer'
          WHEN pair_sharing = 'true_sharing' THEN written || ' is truly shared, ' || writer || ' and ' || reader
          WHEN pair_sharing = 'false_sharing'
-           THEN written || ', ' || writer || ', falsely shares a line with ' || accessed || ', ' || reader
+           THEN written || ', ' || writer || ', falsely shares a line with '
+             || CASE WHEN written = accessed THEN 'another part of ' ELSE '' END || accessed || ', ' || reader
          ELSE written || ', ' || writer || ', may contend with ' || accessed || ', ' || reader
        END || ', and this costs '
        || CASE WHEN cost_pct < 1 THEN 'under 1' ELSE '' || CAST(round(cost_pct) AS INTEGER) END

@@ -76,6 +76,7 @@ static void gather(struct gathering *line, const struct touch *touch, const stru
 {
     const struct source *source = table_at(&trace->sources.sources, touch->source);
     const struct thread *thread = table_at(&trace->tasks.threads, touch->thread);
+    const struct data_site *site = table_at(&trace->data.sites, touch->data_site);
     struct use_key key = {touch->offset, touch->site, thread->tid, (uint32_t)touch->line};
     struct timed_use *timed = table_entry(&line->uses, &key, sizeof key);
     if (!timed->use.thread) {
@@ -83,7 +84,7 @@ static void gather(struct gathering *line, const struct touch *touch, const stru
             (struct timed_use){{.key = key, .thread = touch->thread}, {touch->offset, 1}, NO_SPAN, NO_SPAN};
         count_distinct(&line->threads, thread->tid);
     }
-    if (!timed->use.data_site || source->contention) /* those always have their field named */
+    if (!timed->use.data_site || site->field) /* an earlier access may have been left without its field */
         timed->use.data_site = touch->data_site;
     timed->bytes.width = MAX(timed->bytes.width, source->meaning.width);
     struct span moment = touch->time ? (struct span){touch->time, touch->time} : NO_SPAN;

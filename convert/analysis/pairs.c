@@ -36,6 +36,8 @@ static void add_use(struct table *sides, const struct timed_use *timed, const st
                               .tid = use->key.tid,
                               .accessed = NO_SPAN,
                               .written = NO_SPAN};
+    if (((const struct data_site *)table_at(&trace->data.sites, use->data_site))->field)
+        side->name.data_site = use->data_site;
     side->many_threads |= use->key.tid != side->tid;
     side->bytes.width = MAX(side->bytes.width, timed->bytes.width);
     span_include(&side->accessed, timed->accessed);

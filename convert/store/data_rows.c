@@ -53,7 +53,7 @@ bool store_data_tables(const struct row_context *context, GError **err)
 {
     const struct data_sites *data = &context->trace->data;
     return insert_table(context, "mapping", &data->mappings, mapping_row, err) &&
-           insert_table(context, "variable", &data->variables, variable_row, err) &&
+           insert_table(context, "variable", &data->statics.variables, variable_row, err) &&
            insert_table(context, "data_object", &data->objects, object_row, err) &&
            insert_table(context, "data_site", &data->sites, data_site_row, err);
 }

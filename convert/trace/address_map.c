@@ -81,3 +81,18 @@ struct address_map address_map_copy(struct address_map *map)
     map->owner = 0; /* from here on neither map owns the shared nodes */
     return *map;
 }
+
+struct map_span address_map_span(const struct map_forest *forest, const struct address_map *map, uint64_t address)
+{
+    struct map_span span = {0, UINT64_MAX, 0};
+    for (uint32_t id = map->root; id;) {
+        const struct map_node *node = node_at(forest, id);
+        bool after = address >= node->start;
+        if (after)
+            span = (struct map_span){node->start, span.last, node->mapping};
+        else
+            span.last = node->start - 1;
+        id = node->child[after];
+    }
+    return span;
+}

@@ -31,6 +31,14 @@ void address_map_set(struct map_forest *forest, struct address_map *map, uint64_
                      uint32_t mapping);
 struct address_map address_map_copy(struct address_map *map);
 
+/* The stretch around an address that one mapping, or none, holds. */
+struct map_span {
+    uint64_t first, last;
+    uint32_t mapping;
+};
+
+struct map_span address_map_span(const struct map_forest *forest, const struct address_map *map, uint64_t address);
+
 /* 0 if there is none. */
 static inline uint32_t address_map_find(const struct map_forest *forest, const struct address_map *map,
                                         uint64_t address)

@@ -47,6 +47,7 @@ void trace_assess(struct trace *trace)
 
     trace_line_size(trace);
     dsos_assess(trace);
+    data_sites_assess(trace);
     trace->contention_observable = !reason;
     if (!accesses)
         notes_count(trace->notes, NOTE, "no_memory_samples", 1,

@@ -1,18 +1,7 @@
 /* What data addresses refer to. */
 #pragma once
 
-#include "convert/trace/tasks.h"
-
-struct trace;
-
-struct variable {
-    struct variable_key {
-        uint64_t address; /* in its binary */
-        uint64_t dso;
-    } key;
-    const char *name, *type;
-    uint64_t size;
-};
+#include "convert/trace/statics.h"
 
 /* All key. */
 struct data_object {
@@ -34,11 +23,17 @@ struct data_site {
 };
 
 struct data_sites {
-    struct table variables, objects, sites;
+    struct statics statics;
+    struct table objects, sites;
     struct table mappings; /* ids of the mappings that were accessed, in row order */
+    uint32_t fields; /* sites that have a position */
+    uint64_t unnamed; /* accesses that came too late for one */
 };
 
 void data_sites_init(struct data_sites *data);
 void data_sites_free(struct data_sites *data);
 
 uint32_t data_site_of(struct trace *trace, const struct process *process, const struct sample *sample);
+
+/* After the last sample: says how many accesses were left without their field. */
+void data_sites_assess(struct trace *trace);

@@ -134,6 +134,7 @@ uint32_t tasks_add_mapping(struct tasks *tasks, const struct mapping *recorded)
     mapping->size = MIN(mapping->size, UINT64_MAX - mapping->start);
     mapping->has_file = names_a_file(mapping->path);
     mapping->kind = kind_of(mapping);
+    mapping->statics.end = UNPLACED;
     if (mapping->kind == MAPPING_SHARED)
         mapping->shared_space = shared_space_of(tasks, mapping);
     return tasks->mappings.count;

@@ -22,6 +22,15 @@ enum mapping_kind {
 };
 extern const char *const mapping_kind_names[];
 
+/* Where the binary is loaded whose static data a mapping may hold. */
+struct placement {
+    uint64_t end;  /* no address from here on is static; UNPLACED until the mapping is accessed */
+    uint64_t bias; /* a run-time address less the binary's own */
+    uint32_t dso;
+};
+
+#define UNPLACED UINT64_MAX
+
 struct mapping {
     /* From the reader: */
     const char *path; /* interned in the trace */
@@ -37,6 +46,7 @@ struct mapping {
     uint32_t shared_space; /* the address space that its file offsets are in, if it is shared */
     uint32_t dso;          /* once it is needed */
     uint32_t row;          /* once it is accessed */
+    struct placement statics;
 };
 
 enum { KERNEL_SPACE = 1 };
