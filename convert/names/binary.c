@@ -123,6 +123,37 @@ bool binary_address(const struct binary *binary, const struct mapping *mapping, 
     return true;
 }
 
+/* Not by the mapping's first byte, which may also be in the segment before. */
+static bool bias_of_code(const struct binary *binary, const struct mapping *code, uint64_t *bias)
+{
+    uint64_t start;
+    if (!binary->files.image && start_of_code(binary, code, &start)) {
+        *bias = code->start - start;
+        return true;
+    }
+    TABLE_FOREACH (const GElf_Phdr, segment, &binary->segments) {
+        uint64_t into = segment->p_offset - code->file_offset;
+        if (binary->files.image && segment->p_flags & PF_X && into < code->size) {
+            *bias = code->start + into - segment->p_vaddr;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool binary_extent(const struct binary *binary, const struct mapping *code, uint64_t *bias, uint64_t *end)
+{
+    *bias = binary->shift;
+    *end = code->start + code->size;
+    if (binary->shifted)
+        return true;
+    if (!bias_of_code(binary, code, bias))
+        return false;
+    TABLE_FOREACH (const GElf_Phdr, segment, &binary->segments)
+        *end = MAX(*end, *bias + segment->p_vaddr + segment->p_memsz);
+    return true;
+}
+
 static const struct symbol_list *symbols_of(struct binary *binary)
 {
     const struct binary_files *files = &binary->files;

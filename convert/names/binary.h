@@ -31,6 +31,10 @@ struct frame binary_frame_at(struct binary *binary, uint64_t address);
 bool binary_address(const struct binary *binary, const struct mapping *mapping, uint64_t runtime,
                     uint64_t *address);
 
+/* Where the whole binary lies, given a mapping of its code: a run-time address less the binary's own,
+ * and the run-time end of its last segment. */
+bool binary_extent(const struct binary *binary, const struct mapping *code, uint64_t *bias, uint64_t *end);
+
 struct object_symbol {
     const char *name;
     uint64_t address, size;

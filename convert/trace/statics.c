@@ -59,7 +59,8 @@ static uint32_t look_up(struct trace *trace, uint32_t dso, struct binary *binary
     return id;
 }
 
-static uint32_t variable_in(struct trace *trace, const struct placement *place, uint64_t runtime, uint64_t *offset)
+static uint32_t variable_in(struct trace *trace, const struct placement *place, uint64_t runtime,
+                            uint64_t *offset)
 {
     struct statics *statics = &trace->data.statics;
     uint64_t address = runtime - place->bias, hashed = runtime / 4;
@@ -76,19 +77,14 @@ static uint32_t variable_in(struct trace *trace, const struct placement *place, 
 }
 
 /* All zero, which holds no address, if there is no image or its binary cannot be used. */
-static struct placement placement_of(struct trace *trace, uint32_t image, uint64_t runtime)
+static struct placement placement_of(struct trace *trace, uint32_t image)
 {
     if (!image)
         return (struct placement){0};
     struct mapping *code = tasks_mapping(&trace->tasks, image);
-    uint32_t dso = dso_of_mapping(trace, image);
-    const struct binary *binary = binary_of_dso(trace, dso);
-    uint64_t known = code->kernel ? runtime : code->start + code->size / 2, own;
-    if (!binary || !binary_address(binary, code, known, &own))
-        return (struct placement){0};
-    return (struct placement){.end = code->kernel ? code->start + code->size : binary_end(binary) + known - own,
-                              .bias = known - own,
-                              .dso = dso};
+    struct placement place = {.dso = dso_of_mapping(trace, code)};
+    const struct binary *binary = binary_of_dso(trace, place.dso);
+    return binary && binary_extent(binary, code, &place.bias, &place.end) ? place : (struct placement){0};
 }
 
 uint32_t variable_at(struct trace *trace, const struct process *process, uint32_t mapping, uint64_t address,
@@ -100,6 +96,6 @@ uint32_t variable_at(struct trace *trace, const struct process *process, uint32_
         return 0;
     struct placement *place = &tasks_mapping(tasks, mapping)->statics;
     if (place->end == UNPLACED)
-        *place = placement_of(trace, image_of_mapping(tasks, &process->map, mapping, address), address);
+        *place = placement_of(trace, image_of_mapping(tasks, &process->map, mapping, address));
     return address < place->end ? variable_in(trace, place, address, offset) : 0;
 }
