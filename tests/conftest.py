@@ -69,6 +69,12 @@ def recorder(request, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def quick_recorder(tmp_path_factory):
+    """Makes real recordings with one perf, for tests in which its version does not matter."""
+    return Recorder(find_peer("perf"), tmp_path_factory.mktemp("recorded"))
+
+
+@pytest.fixture(scope="session")
 def duckdb_path():
     return find_peer("duckdb")
 

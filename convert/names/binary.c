@@ -2,6 +2,7 @@
 
 #include "convert/names/demangle.h"
 #include "convert/names/elf_symbols.h"
+#include "convert/names/plt.h"
 
 struct binary {
     char *path;
@@ -164,6 +165,8 @@ static const struct symbol_list *symbols_of(struct binary *binary)
         elf_symbols_add(binary->symbols, files->symbols, ".symtab");
     else if (files->image)
         elf_symbols_add(binary->symbols, files->image, ".dynsym");
+    if (files->image)
+        plt_symbols_add(binary->symbols, files->image);
     symbol_list_sort(binary->symbols);
     return binary->symbols;
 }
@@ -177,15 +180,30 @@ bool binary_object_at(struct binary *binary, uint64_t address, struct object_sym
     return true;
 }
 
+/* libdw would read past the end of a string section that is not terminated. */
+static bool ends_its_strings(const struct elf_file *file, const char *section)
+{
+    Elf_Data *data = elf_getdata(elf_file_section(file, section, NULL), NULL);
+    return !data || !data->d_size || !((const char *)data->d_buf)[data->d_size - 1];
+}
+
+static Dwarf *open_dwarf(const struct elf_file *file)
+{
+    Dwarf *dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+    if (dwarf && !(ends_its_strings(file, ".debug_str") && ends_its_strings(file, ".debug_line_str")))
+        g_clear_pointer(&dwarf, dwarf_end);
+    return dwarf;
+}
+
 Dwarf *binary_dwarf(struct binary *binary)
 {
     const struct binary_files *files = &binary->files;
     if (binary->dwarf_tried || !files->debug)
         return binary->dwarf;
     binary->dwarf_tried = true;
-    if (files->shared && !(binary->shared_dwarf = dwarf_begin_elf(files->shared->elf, DWARF_C_READ, NULL)))
+    if (files->shared && !(binary->shared_dwarf = open_dwarf(files->shared)))
         return NULL;
-    binary->dwarf = dwarf_begin_elf(files->debug->elf, DWARF_C_READ, NULL);
+    binary->dwarf = open_dwarf(files->debug);
     if (binary->dwarf && binary->shared_dwarf)
         dwarf_setalt(binary->dwarf, binary->shared_dwarf);
     return binary->dwarf;

@@ -143,8 +143,10 @@ static void try_debug_files(struct hunt *hunt, const char *path)
     g_autofree char *usual = g_strconcat(path_name(path), ".debug", NULL);
     if (link)
         try_debug_name(hunt, path, link);
-    if (hunt->id.size)
-        try_debug_name(hunt, path, usual);
+    if (!hunt->id.size)
+        return;
+    try_debug_name(hunt, path, usual);
+    try_folders(hunt, path); /* again, since the id may have come from the image */
 }
 
 /* .gnu_debugaltlink holds a path, a NUL and a build id. */
@@ -199,8 +201,9 @@ enum search_result search_binary(const struct search *search, struct binary_file
     if (!files->debug)
         try_debug_files(&hunt, path);
     complete_dwarf(&hunt);
-    if (files->image || files->symbols || files->debug)
+    if (files->symbols || files->debug || (files->image && elf_file_section(files->image, ".dynsym", NULL)))
         return verified ? SEARCH_VERIFIED : SEARCH_UNVERIFIED;
+    binary_files_clear(files);
     return hunt.refused ? SEARCH_MISMATCH : SEARCH_MISSING;
 }
 

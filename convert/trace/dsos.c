@@ -1,5 +1,7 @@
 #include "convert/trace/trace.h"
 
+#include <sys/utsname.h>
+
 enum { PATHS_IN_A_NOTE = 4 };
 
 void dsos_free(struct table *dsos)
@@ -26,12 +28,21 @@ uint32_t dso_of_mapping(struct trace *trace, struct mapping *mapping)
     return mapping->dso;
 }
 
+/* The kernel's release tells apart the many hosts that have one name, such as localhost. */
+static bool may_be_this_machine(const struct machine *machine)
+{
+    struct utsname here;
+    return uname(&here) == 0 && (!machine->host || strcmp(machine->host, here.nodename) == 0) &&
+           (!machine->kernel || strcmp(machine->kernel, here.release) == 0);
+}
+
 /* Every machine has its own files at these paths, whereas a path elsewhere is there because the user put it.
  */
 static bool is_another_machines(const struct machine *machine, const char *path)
 {
-    static const char *const system[] = {"/usr/", "/lib", "/bin/", "/sbin/"};
-    if (!machine->host || strcmp(machine->host, g_get_host_name()) == 0)
+    static const char *const system[] = {"/lib",      "/bin/",      "/sbin/",     "/usr/lib",
+                                         "/usr/bin/", "/usr/sbin/", "/usr/local/"};
+    if (may_be_this_machine(machine))
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(system); i++)
         if (g_str_has_prefix(path, system[i]))

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 import pytest
 
+from synth import Recording
+
 CXX = {"gcc": "g++", "clang": "clang++"}
 
 
@@ -93,3 +95,16 @@ def addr2line(program, addresses, tool="addr2line"):
              None if line in ("?", "0") else int(line))
             for function, file, line in re.findall(r"(.*)\n(.*):(\d+|\?).*\n", body)]
     return frames
+
+
+def recording_in(program, addresses, *, path=None, with_id=True, arch="x86_64", page=4096):
+    """A Recording with an access from each of the program's own code addresses, as if it ran from `path`."""
+    bias = 0x7F1200000000
+    recording = Recording(arch=arch)
+    code, = (segment for segment in segments(program) if "E" in segment.flags)
+    start, end = code.address & -page, (code.address + code.size + page - 1) & -page
+    recording.mmap2(100, bias + start, end - start, str(path or program), pgoff=code.offset & -page, executable=True,
+                    build_id=build_id(program) if with_id else b"")
+    for address in addresses:
+        recording.sample(ip=bias + address)
+    return recording
