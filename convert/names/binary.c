@@ -10,6 +10,7 @@ struct binary {
     struct table segments; /* of GElf_Phdr: the loaded ones */
     bool shifted;
     uint64_t shift;
+    Dwfl *module; /* owns a kernel module's DWARF */
     GHashTable *demangler;
     /* Made on first use: */
     struct symbol_list *symbols;
@@ -47,6 +48,19 @@ struct binary *binary_from_symbols(const char *path, struct symbol_list *symbols
     return binary;
 }
 
+struct binary *binary_from_module(const struct elf_file *file)
+{
+    struct module module;
+    if (!module_open(&module, file))
+        return NULL;
+    struct binary *binary = binary_new(file->path);
+    binary->module = module.session;
+    binary->dwarf = module.dwarf;
+    binary->symbols = module.symbols;
+    binary->segments = module.code;
+    return binary;
+}
+
 void binary_free(struct binary *binary)
 {
     if (!binary)
@@ -54,7 +68,10 @@ void binary_free(struct binary *binary)
     frames_free(binary->frames);
     symbol_list_free(binary->symbols);
     g_hash_table_unref(binary->demangler);
-    dwarf_end(binary->dwarf);
+    if (binary->module)
+        dwfl_end(binary->module);
+    else
+        dwarf_end(binary->dwarf);
     dwarf_end(binary->shared_dwarf);
     binary_files_clear(&binary->files);
     table_free(&binary->segments);
@@ -116,6 +133,8 @@ bool binary_address(const struct binary *binary, const struct mapping *mapping, 
         *address = runtime - binary->shift;
         return true;
     }
+    if (binary->module)
+        return address_of_offset(binary, runtime - mapping->start, address);
     if (binary->files.image)
         return address_of_offset(binary, runtime - mapping->start + mapping->file_offset, address);
     if (!start_of_code(binary, mapping, address))

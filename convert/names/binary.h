@@ -4,6 +4,7 @@
 #pragma once
 
 #include "convert/names/frames.h"
+#include "convert/names/module.h"
 #include "convert/names/search.h"
 #include "convert/names/symbol_list.h"
 
@@ -14,6 +15,9 @@ struct binary *binary_from_files(struct binary_files *files);
 
 /* Takes over a sorted list of run-time addresses, which was read from `path`. */
 struct binary *binary_from_symbols(const char *path, struct symbol_list *symbols);
+
+/* The code of a .ko file. NULL if it cannot be relocated. */
+struct binary *binary_from_module(const struct elf_file *file);
 
 void binary_free(struct binary *binary); /* takes NULL */
 

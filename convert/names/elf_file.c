@@ -17,7 +17,8 @@ static Elf *map_elf(const char *path)
     if (fd < 0)
         return NULL;
     /* Private, so that sections can be relocated in place. A trace may use more files than can stay open. */
-    Elf *elf = elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL);
+    bool compressed_module = strstr(path, ".ko.");
+    Elf *elf = compressed_module ? dwelf_elf_begin(fd) : elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL);
     if (elf && (elf_kind(elf) != ELF_K_ELF || elf_cntl(elf, ELF_C_FDREAD) != 0))
         g_clear_pointer(&elf, elf_end);
     close(fd);

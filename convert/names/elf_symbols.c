@@ -26,6 +26,8 @@ static void add_symbol(struct symbol_list *list, const struct elf_file *file, co
         .code = code,
         .rank = binding == STB_WEAK ? 0 : 1 + (binding == STB_GLOBAL),
     };
+    if (file->header.e_type == ET_REL)
+        symbol.address += section.sh_addr;
     if (symbol.address - section.sh_addr >= section.sh_size)
         return;
     symbol_list_add(list, &symbol);
@@ -50,4 +52,19 @@ void elf_symbols_add(struct symbol_list *list, const struct elf_file *file, cons
         if (entry.st_size || header.sh_type == SHT_SYMTAB)
             add_symbol(list, file, &entry, elf_strptr(file->elf, header.sh_link, entry.st_name));
     add_section_ends(list, file);
+}
+
+bool elf_symbols_find(const struct elf_file *file, const char *name, uint64_t *address)
+{
+    GElf_Shdr header;
+    GElf_Sym entry;
+    Elf_Data *data = elf_getdata(elf_file_section(file, ".symtab", &header), NULL);
+    for (int i = 0; data && gelf_getsym(data, i, &entry); i++) {
+        if (entry.st_shndx != SHN_UNDEF &&
+            g_strcmp0(elf_strptr(file->elf, header.sh_link, entry.st_name), name) == 0) {
+            *address = entry.st_value;
+            return true;
+        }
+    }
+    return false;
 }

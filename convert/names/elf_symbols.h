@@ -6,3 +6,6 @@
 
 /* `table` is ".symtab" or ".dynsym". */
 void elf_symbols_add(struct symbol_list *list, const struct elf_file *file, const char *table);
+
+/* Looks a name up in .symtab. */
+bool elf_symbols_find(const struct elf_file *file, const char *name, uint64_t *address);

@@ -1,7 +1,5 @@
 #include "convert/names/kallsyms.h"
 
-enum { SMALLEST_PAGE = 4096 };
-
 struct entry {
     struct symbol symbol;
     struct kallsyms_part *part;

@@ -4,6 +4,8 @@
 #include "convert/names/symbol_list.h"
 #include "convert/names/symbol_text.h"
 
+enum { SMALLEST_PAGE = 4096 };
+
 /* The symbols of the kernel itself or of one module. */
 struct kallsyms_part {
     struct symbol_list *symbols; /* sorted */

@@ -95,3 +95,19 @@ GString *symbol_text_load(const char *path, GError **err)
         fail(err, "%s", cause == ESPIPE ? "it is not a regular file" : g_strerror(cause));
     return NULL;
 }
+
+GString *symbol_text_load_noted(const char *path, GPtrArray *notes)
+{
+    g_autoptr(GError) err = NULL;
+    GString *text = symbol_text_load(path, &err);
+    if (!text)
+        notes_list(notes, WARNING, "symbols_unreadable", 1, "no names from %s: %s", path, err->message);
+    return text;
+}
+
+void symbol_text_note(GPtrArray *notes, const char *path, const struct bad_lines *bad, const char *form)
+{
+    notes_list(notes, WARNING, "bad_symbol_lines", bad->count,
+               "lines of %s that are not %s were skipped; the first is line %" G_GUINT64_FORMAT ": %s", path,
+               form, bad->first, bad->cause);
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "convert/base/error.h"
+#include "convert/trace/notes.h"
 
 #include <stdint.h>
 
@@ -25,3 +26,9 @@ bool symbol_text_hex(char **line, uint64_t *value);
 
 /* The content of a regular file, which may be in /proc. The error's text does not name the path. */
 GString *symbol_text_load(const char *path, GError **err);
+
+/* The same, but a failure becomes a diagnostic. */
+GString *symbol_text_load_noted(const char *path, GPtrArray *notes);
+
+/* `form` is what a line should look like. */
+void symbol_text_note(GPtrArray *notes, const char *path, const struct bad_lines *bad, const char *form);

@@ -1,5 +1,6 @@
 #include "convert/perf/features.h"
 
+#include "convert/base/path.h"
 #include "convert/perf/events.h"
 
 #include <inttypes.h>
@@ -29,8 +30,11 @@ void perf_build_id_read(struct perf_file *file, uint16_t misc, struct cursor *en
     id.size = misc & MISC_BUILD_ID_SIZE ? MIN(size, BUILD_ID_MAX) : BUILD_ID_MAX;
     memset(id.bytes + id.size, 0, BUILD_ID_MAX - id.size);
     g_autofree char *path = cursor_text(entry, entry->left);
+    /* perf lists the kernel under the path of its vmlinux, if it found one. */
+    bool vmlinux = (misc & MISC_MODE) == MISC_KERNEL && g_str_has_prefix(path_name(path), "vmlinux");
     if (!entry->overrun && (misc & MISC_MODE) < MISC_GUEST_KERNEL)
-        g_hash_table_replace(file->trace->code.build_ids, (char *)trace_intern(file->trace, path),
+        g_hash_table_replace(file->trace->code.build_ids,
+                             (char *)trace_intern(file->trace, vmlinux ? KERNEL_IMAGE : path),
                              g_memdup2(&id, sizeof id));
 }
 

@@ -17,6 +17,7 @@ static bool read_input(struct job *job, const struct input *input, GError **err)
         [INPUT_SPE] = spe_read_raw,
     };
     job->input_size = input->size;
+    job->trace.kallsyms.recorded = trace_intern(&job->trace, input->kallsyms);
     if (input->damage && !trace_damaged(&job->trace, err, "truncated", input->size, "%s", input->damage))
         return false;
     return readers[input->kind](input, &job->trace, err);

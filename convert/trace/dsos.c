@@ -1,3 +1,5 @@
+#include "convert/trace/jit_names.h"
+#include "convert/trace/kernel_names.h"
 #include "convert/trace/trace.h"
 
 #include <sys/utsname.h>
@@ -11,16 +13,25 @@ void dsos_free(struct table *dsos)
     table_free(dsos);
 }
 
+static const char *path_of(struct trace *trace, const struct mapping *mapping)
+{
+    if (g_str_has_prefix(mapping->path, KERNEL_IMAGE))
+        return trace_intern(trace, KERNEL_IMAGE);
+    return is_jit_code(mapping) ? jit_map_path(trace, mapping) : mapping->path;
+}
+
+struct build_id dso_build_id(struct trace *trace, const struct mapping *mapping)
+{
+    const struct build_id *listed = g_hash_table_lookup(trace->code.build_ids, path_of(trace, mapping));
+    return !mapping->build_id.size && listed ? *listed : mapping->build_id;
+}
+
 uint32_t dso_of_mapping(struct trace *trace, struct mapping *mapping)
 {
     if (mapping->dso)
         return mapping->dso;
-    struct dso_key key = {.path = mapping->path, .build_id = mapping->build_id, .kernel = mapping->kernel};
-    if (g_str_has_prefix(key.path, "[kernel.kallsyms]"))
-        key.path = trace_intern(trace, "[kernel.kallsyms]");
-    const struct build_id *listed = g_hash_table_lookup(trace->code.build_ids, key.path);
-    if (!key.build_id.size && listed)
-        key.build_id = *listed;
+    struct dso_key key = {
+        .path = path_of(trace, mapping), .build_id = dso_build_id(trace, mapping), .kernel = mapping->kernel};
     mapping->dso = table_intern(&trace->code.dsos, &key, sizeof key);
     struct dso *dso = table_at(&trace->code.dsos, mapping->dso);
     if (!dso->mapping)
@@ -70,7 +81,9 @@ static struct binary *open_binary(struct trace *trace, struct dso *dso)
 {
     const struct mapping *mapping = tasks_mapping(&trace->tasks, dso->mapping);
     if (mapping->kernel)
-        return NULL;
+        return kernel_names_open(trace, dso);
+    if (is_jit_code(mapping))
+        return jit_names_open(trace, dso);
     return mapping->has_file ? open_file(trace, dso) : NULL;
 }
 

@@ -22,6 +22,9 @@ struct dso {
 
 void dsos_free(struct table *dsos);
 
+/* From the mapping's record, or else from the recording's table. */
+struct build_id dso_build_id(struct trace *trace, const struct mapping *mapping);
+
 uint32_t dso_of_mapping(struct trace *trace, struct mapping *mapping);
 
 /* Opened on first use. NULL if nothing can be trusted to name it. */

@@ -137,6 +137,11 @@ uint32_t tasks_add_mapping(struct tasks *tasks, const struct mapping *recorded)
     mapping->statics.end = UNPLACED;
     if (mapping->kind == MAPPING_SHARED)
         mapping->shared_space = shared_space_of(tasks, mapping);
+    if (mapping->kernel && g_str_has_prefix(mapping->path, KERNEL_IMAGE)) {
+        tasks->kernel_image = tasks->mappings.count;
+        if (!mapping->start && !mapping->size) /* its addresses were hidden */
+            mapping->size = UINT64_MAX;
+    }
     return tasks->mappings.count;
 }
 

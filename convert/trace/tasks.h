@@ -31,6 +31,9 @@ struct placement {
 
 #define UNPLACED UINT64_MAX
 
+/* The kernel's own mapping has this name, followed by that of the symbol whose address is its file offset. */
+#define KERNEL_IMAGE "[kernel.kallsyms]"
+
 struct mapping {
     /* From the reader: */
     const char *path; /* interned in the trace */
@@ -77,6 +80,7 @@ struct tasks {
     struct table mappings, shared_files;
     struct map_forest forest;
     struct address_map kernel;
+    uint32_t kernel_image; /* its mapping, or 0 */
     uint32_t spaces;
 };
 

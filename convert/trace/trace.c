@@ -30,6 +30,7 @@ void trace_free(struct trace *trace)
     data_sites_free(&trace->data);
     chains_free(&trace->chains);
     code_sites_free(&trace->code);
+    kallsyms_sources_free(&trace->kallsyms);
     tasks_free(&trace->tasks);
     sources_free(&trace->sources);
     machine_free(&trace->machine);

@@ -5,6 +5,7 @@
 #include "convert/trace/chains.h"
 #include "convert/trace/code_sites.h"
 #include "convert/trace/data_sites.h"
+#include "convert/trace/kallsyms_sources.h"
 #include "convert/trace/lines.h"
 #include "convert/trace/machine.h"
 #include "convert/trace/notes.h"
@@ -39,6 +40,7 @@ struct trace {
     struct sources sources;
     struct tasks tasks;
     struct code_sites code;
+    struct kallsyms_sources kallsyms;
     struct chains chains;
     struct data_sites data;
     struct table lines;

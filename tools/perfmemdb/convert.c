@@ -31,6 +31,8 @@ static bool check_usage(int argc, const struct convert_request *request, int lin
     for (const char *const *folder = request->trace.symbol_folders; folder && *folder; folder++)
         if (!g_file_test(*folder, G_FILE_TEST_IS_DIR))
             return fail(err, "--symbols: %s is not a folder", *folder);
+    if (request->trace.kallsyms && !g_file_test(request->trace.kallsyms, G_FILE_TEST_IS_REGULAR))
+        return fail(err, "--kallsyms: %s is not a regular file", request->trace.kallsyms);
     return !request->trace.cpu_model || check_cpu_model(request->trace.cpu_model, err);
 }
 

@@ -34,7 +34,7 @@ def command_line(*arguments: str) -> Features:
 def build_ids(by_path: Mapping[str, bytes]) -> Features:
     fields: list[Field] = []
     for path, build_id in by_path.items():
-        name, cpumode = padded(path, 64), 1 if path.startswith("[kernel") else 2
+        name, cpumode = padded(path, 64), 1 if path.startswith("[kernel") or "vmlinux" in path else 2
         fields += [("IHHi20sB3x", 0, 0x8000 | cpumode, 36 + len(name), -1, build_id, len(build_id)), name]
     return {BUILD_ID: fields}
 
