@@ -20,13 +20,6 @@ bool type_peel(Dwarf_Die *type, Dwarf_Die *plain)
            (!dwarf_attr(plain, DW_AT_signature, &attribute) || dwarf_formref_die(&attribute, plain));
 }
 
-uint64_t type_size(Dwarf_Die *type)
-{
-    Dwarf_Die plain;
-    Dwarf_Word size;
-    return type_peel(type, &plain) && !dwarf_aggregate_size(&plain, &size) ? size : 0;
-}
-
 static uint64_t element_count(Dwarf_Die *range)
 {
     Dwarf_Attribute attribute;
@@ -40,49 +33,83 @@ int type_dimensions(Dwarf_Die *array, uint64_t counts[DEEPEST_TYPE])
 {
     int found = 0;
     Dwarf_Die range;
-    for (int end = dwarf_child(array, &range); !end && found < DEEPEST_TYPE; end = dwarf_siblingof(&range, &range))
+    for (int end = dwarf_child(array, &range); !end && found < DEEPEST_TYPE;
+         end = dwarf_siblingof(&range, &range))
         if (dwarf_tag(&range) == DW_TAG_subrange_type)
             counts[found++] = element_count(&range);
     return found;
+}
+
+/* dwarf_aggregate_size takes arrays too, but does not follow their elements into a type unit. */
+uint64_t type_size(Dwarf_Die *type)
+{
+    Dwarf_Die plain = *type;
+    Dwarf_Word size;
+    uint64_t elements = 1, counts[DEEPEST_TYPE];
+    for (int depth = 0; depth < DEEPEST_TYPE && type_peel(&plain, &plain); depth++) {
+        if (dwarf_tag(&plain) != DW_TAG_array_type)
+            return dwarf_aggregate_size(&plain, &size) ? 0 : elements * size;
+        for (int i = type_dimensions(&plain, counts); i--;)
+            elements *= counts[i];
+        if (!type_of(&plain, &plain))
+            break;
+    }
+    return 0;
 }
 
 static bool is_c(Dwarf_Die *die)
 {
     Dwarf_Die unit;
     int language = dwarf_srclang(dwarf_diecu(die, &unit, NULL, NULL));
-    return language == DW_LANG_C || language == DW_LANG_C89 || language == DW_LANG_C99 || language == DW_LANG_C11;
+    return language == DW_LANG_C || language == DW_LANG_C89 || language == DW_LANG_C99 ||
+           language == DW_LANG_C11;
 }
 
 static const char *keyword_of(int tag)
 {
     switch (tag) {
-    case DW_TAG_structure_type: return "struct ";
-    case DW_TAG_class_type: return "class ";
-    case DW_TAG_union_type: return "union ";
-    case DW_TAG_enumeration_type: return "enum ";
-    default: return "";
+    case DW_TAG_structure_type:
+        return "struct ";
+    case DW_TAG_class_type:
+        return "class ";
+    case DW_TAG_union_type:
+        return "union ";
+    case DW_TAG_enumeration_type:
+        return "enum ";
+    default:
+        return "";
     }
 }
 
 static const char *qualifier_of(int tag)
 {
     switch (tag) {
-    case DW_TAG_const_type: return "const ";
-    case DW_TAG_volatile_type: return "volatile ";
-    case DW_TAG_atomic_type: return "_Atomic ";
-    case DW_TAG_restrict_type: return "restrict ";
-    default: return NULL;
+    case DW_TAG_const_type:
+        return "const ";
+    case DW_TAG_volatile_type:
+        return "volatile ";
+    case DW_TAG_atomic_type:
+        return "_Atomic ";
+    case DW_TAG_restrict_type:
+        return "restrict ";
+    default:
+        return NULL;
     }
 }
 
 static const char *pointer_sign_of(int tag)
 {
     switch (tag) {
-    case DW_TAG_pointer_type: return "*";
-    case DW_TAG_reference_type: return "&";
-    case DW_TAG_rvalue_reference_type: return "&&";
-    case DW_TAG_ptr_to_member_type: return "::*";
-    default: return NULL;
+    case DW_TAG_pointer_type:
+        return "*";
+    case DW_TAG_reference_type:
+        return "&";
+    case DW_TAG_rvalue_reference_type:
+        return "&&";
+    case DW_TAG_ptr_to_member_type:
+        return "::*";
+    default:
+        return NULL;
     }
 }
 
