@@ -1,6 +1,5 @@
 """Variables and fields, against what the programs themselves print of their layout."""
 
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -116,6 +115,15 @@ def test_bss_past_the_files_last_page(convert, program, bss, kinds):
     assert convert(recording).accesses("field, mapping_kind") == list(zip(["far[99999].tail", None], kinds))
 
 
+def test_a_debug_file_without_its_binary(convert, tmp_path):
+    program = Build(stripped=True).compile(PROGRAMS / "fields.c", tmp_path)
+    recording, far = loaded(program)
+    recording.sample(addr=far + 4)
+    program.unlink()
+    debug_file(program).rename(tmp_path / "fields.debug")
+    assert convert(recording, "--symbols", tmp_path).accesses("field") == [("far[0].tail",)]
+
+
 def test_another_build_gives_no_variable(convert, program):
     recording, far = loaded(program, identity=bytes(range(20)))
     recording.sample(addr=far)
@@ -160,7 +168,7 @@ def test_a_finding_without_debug_information_names_the_variable(convert, tmp_pat
 @pytest.mark.parametrize("section", [".debug_info", ".debug_abbrev"])
 def test_damaged_debug_information_costs_only_fields(convert, program, tmp_path, section):
     content = tmp_path / "section"
-    subprocess.run(["objcopy", f"--dump-section={section}={content}", program, tmp_path / "copy"], check=True)
+    run("objcopy", f"--dump-section={section}={content}", program, tmp_path / "copy")
     whole, original = program.read_bytes(), content.read_bytes()
     for stride in range(29, 229, 20):
         damaged = bytearray(original)

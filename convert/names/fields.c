@@ -82,6 +82,14 @@ static bool is_array(Dwarf_Die *type)
     return type_peel(type, &plain) && dwarf_tag(&plain) == DW_TAG_array_type;
 }
 
+static bool is_last(Dwarf_Die *member)
+{
+    for (Dwarf_Die later = *member; !dwarf_siblingof(&later, &later);)
+        if (is_data_member(&later))
+            return false;
+    return true;
+}
+
 static bool place_member(Dwarf_Die *member, const struct part *whole, struct part *part)
 {
     Dwarf_Word offset, bits;
@@ -92,14 +100,15 @@ static bool place_member(Dwarf_Die *member, const struct part *whole, struct par
     part->size = type_size(&part->type);
     if (number_of(member, DW_AT_bit_size, &bits))
         place_bits(member, bits, part);
-    else if (!part->size && is_array(&part->type) && offset >= type_size((Dwarf_Die *)&whole->type))
+    else if (!part->size && is_array(&part->type) && is_last(member))
         part->size = whole->size - offset; /* a flexible array has the rest of the variable */
     return true;
 }
 
 static bool is_reserved(const char *name)
 {
-    return name && name[0] == '_' && (g_ascii_isupper(name[1]) || (name[1] == '_' && !g_ascii_isdigit(name[2])));
+    return name && name[0] == '_' &&
+           (g_ascii_isupper(name[1]) || (name[1] == '_' && !g_ascii_isdigit(name[2])));
 }
 
 /* Whether all members have names reserved to the implementation, as in std::atomic or pthread_mutex_t.
@@ -162,7 +171,8 @@ static bool enter_struct(struct search *search, Dwarf_Die *type, const struct pa
     return found;
 }
 
-static bool enter_array(struct search *search, Dwarf_Die *array, struct part part, int depth, struct field *field)
+static bool enter_array(struct search *search, Dwarf_Die *array, struct part part, int depth,
+                        struct field *field)
 {
     uint64_t counts[DEEPEST_TYPE];
     int dimensions = type_dimensions(array, counts);

@@ -115,7 +115,10 @@ static const char *pointer_sign_of(int tag)
 
 static void append_scopes(GString *text, Dwarf_Die *type)
 {
-    Dwarf_Die *scopes = NULL;
+    Dwarf_Attribute attribute;
+    Dwarf_Die declaration, *scopes = NULL;
+    if (dwarf_formref_die(dwarf_attr(type, DW_AT_specification, &attribute), &declaration))
+        type = &declaration;
     int count = dwarf_getscopes_die(type, &scopes); /* from the type itself out to its unit */
     for (int i = count - 2; i > 0; i--)
         if (dwarf_diename(&scopes[i]))
