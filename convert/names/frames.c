@@ -21,6 +21,9 @@ struct unit {
     Dwarf_Die die;
     bool read;
     struct table scopes; /* of struct span */
+    /* The lines of functions that the linker discarded start at address 0, and libdw mixes them with the
+     * true ones. Below this address they cannot be told apart. */
+    uint64_t lines_start;
 };
 
 struct frames {
@@ -49,7 +52,8 @@ static void list_units(struct frames *frames, Dwarf *dwarf)
         struct unit *unit = g_new(struct unit, 1);
         *unit = (struct unit){.die = die, .scopes = TABLE_OF(struct span)};
         g_ptr_array_add(frames->units, unit);
-        spans_add(&frames->unit_spans, &die, 0, unit);
+        /* Where several units define an inline function, the linker keeps the first one's. */
+        spans_add(&frames->unit_spans, &die, UINT32_MAX - frames->units->len, unit);
     }
     spans_sort(&frames->unit_spans);
 }
@@ -87,6 +91,9 @@ static struct scope *add_scope(struct frames *frames, struct unit *unit, Dwarf_D
 {
     if (!dwarf_hasattr(die, DW_AT_low_pc) && !dwarf_hasattr(die, DW_AT_ranges))
         return NULL;
+    Dwarf_Addr start, end;
+    if (dwarf_lowpc(die, &start) == 0 && !start && dwarf_highpc(die, &end) == 0)
+        unit->lines_start = MAX(unit->lines_start, end);
     struct scope *scope = g_new(struct scope, 1);
     *scope = (struct scope){.die = *die, .host = host};
     g_ptr_array_add(frames->scopes, scope);
@@ -196,7 +203,7 @@ static struct frame frame_in_unit(struct frames *frames, struct unit *unit, uint
         frame = (struct frame){.function = scope->function, .caller = call_of(scope)};
     }
     int number;
-    Dwarf_Line *line = dwarf_getsrc_die(&unit->die, address);
+    Dwarf_Line *line = address < unit->lines_start ? NULL : dwarf_getsrc_die(&unit->die, address);
     if (line && dwarf_lineno(line, &number) == 0) {
         frame.file = whole_path(frames, unit, dwarf_linesrc(line, NULL, NULL));
         frame.line = (uint32_t)number;

@@ -14,7 +14,7 @@ void spans_add(struct table *spans, Dwarf_Die *die, uint32_t depth, void *value)
 static int outermost_first(const void *left, const void *right)
 {
     const struct span *a = left, *b = right;
-    return COMPARE(a->start, b->start) ?: COMPARE(b->end, a->end) ?: COMPARE(a->depth, b->depth) ?: COMPARE(b->link, a->link);
+    return COMPARE(a->start, b->start) ?: COMPARE(b->end, a->end) ?: COMPARE(a->depth, b->depth) ?: COMPARE(a->link, b->link);
 }
 
 static struct span *span_at(const struct table *spans, uint32_t id)

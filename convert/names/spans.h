@@ -8,7 +8,7 @@
 struct span {
     uint64_t start, end;
     void *value;
-    uint32_t depth; /* among equal ranges the deepest wins, then the first added */
+    uint32_t depth; /* among equal ranges the deepest wins, then the last added, as in addr2line */
     uint32_t link;  /* until sorted, the order of arrival; then the nearest span that covers the start */
 };
 

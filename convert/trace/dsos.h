@@ -28,7 +28,7 @@ struct build_id dso_build_id(struct trace *trace, const struct mapping *mapping)
 uint32_t dso_of_mapping(struct trace *trace, struct mapping *mapping);
 
 /* Opened on first use. NULL if nothing can be trusted to name it. */
-struct binary *binary_of_dso(struct trace *trace, uint32_t dso);
+struct binary *binary_of_dso(struct trace *trace, uint32_t id);
 
 /* After the last sample: says which binaries have no names, or unverified ones. */
 void dsos_assess(struct trace *trace);
