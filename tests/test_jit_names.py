@@ -24,7 +24,7 @@ def running(offsets, pid=PID, path="//anon"):
 
 
 def functions(database):
-    return [function for function, in database.accesses("function")]
+    return [function for function, in database.accesses("symbol")]
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import gzip
 import lzma
 import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -60,7 +61,7 @@ def reading(recording, base, offsets):
 
 
 def functions(database):
-    return [function for function, in database.accesses("function")]
+    return [function for function, in database.accesses("symbol")]
 
 
 def message(database, kind):
@@ -169,7 +170,7 @@ def test_this_kernel_does_not_name_another(convert, identity, options):
 
 def test_a_recording_from_elsewhere_gets_no_local_names(convert, corpus):
     database = convert(corpus / "perf/c2c-cometlake.data")
-    assert database.rows("SELECT DISTINCT function, variable FROM accesses WHERE ip < 0") == [(None, None)]
+    assert database.rows("SELECT DISTINCT symbol, variable FROM accesses WHERE ip < 0") == [(None, None)]
 
 
 @pytest.mark.parametrize("path", ["[nf_nat]", "/lib/modules/6.12.0/kernel/net/nf-nat.ko.zst"])
@@ -194,19 +195,28 @@ def test_kallsyms_names_a_modules_variables(with_kallsyms):
     assert database.accesses("variable") == [("nat_table",), (None,)]
 
 
+def test_a_modules_variables_may_lie_apart_from_its_code(with_kallsyms):
+    recording = booted()
+    recording.mmap(-1, MODULE, 0x1000, "[nf_nat]", executable=True, time=0)
+    recording.mmap(-1, MODULE + 0x100000, 0x1000, "[ext4]", executable=True, time=0)
+    content = KALLSYMS + "ffffffffc0500800 d nat_hooks\t[nf_nat]\nffffffffc0700000 b nat_locks\t[nf_nat]\n"
+    database = with_kallsyms(reading(recording, MODULE, [0x100400, 0x100800, 0x300010, 0x301000]), content)
+    assert database.accesses("variable") == [("ext4_mounts",), ("nat_hooks",), ("nat_locks",), (None,)]
+
+
 @pytest.fixture(scope="module")
 def vmlinux(tmp_path_factory):
     path = tmp_path_factory.mktemp("kernel") / "vmlinux"
     script = write(path.with_name("layout"), f"""SECTIONS {{
         . = {LINKED:#x}; .text : {{ _text = .; *(.text*) }} .init.text : {{ *(.init.text) }}
-        . = ALIGN(0x10000); .data : {{ *(.data) }} .bss : {{ *(.bss) }} }}""")
+        .notes : {{ *(.note*) }} . = ALIGN(0x10000); .data : {{ *(.data) }} .bss : {{ *(.bss) }} }}""")
     run("gcc", "-g", "-O2", "-fPIE", "-static", "-nostdlib", "-Wl,--build-id,-e,schedule", "-T", script, SOURCE,
         "-o", path)
     return path
 
 
 def places(database):
-    return database.accesses("function, source_file, source_line")
+    return database.accesses("symbol, source_file, source_line")
 
 
 @pytest.mark.parametrize("layout", ["flat", "sysroot", "build id"])
@@ -249,6 +259,10 @@ def module(request, tmp_path_factory):
     return folder / "part.ko", folder / "loaded"
 
 
+def zstd(content):
+    return subprocess.run(["zstd", "-c"], input=content, capture_output=True, check=True).stdout
+
+
 def with_module(path, identity):
     recording = booted()
     recording.mmap2(-1, MODULE, 0x4000, path, executable=True, build_id=identity, time=0)
@@ -259,6 +273,7 @@ def with_module(path, identity):
     ("[part]", "part.ko", bytes), ("/lib/modules/6.12.0/part.ko.zst", "part.ko", bytes),
     ("/lib/modules/6.12.0/part.ko.xz", "lib/modules/6.12.0/part.ko.xz", lzma.compress),
     ("/lib/modules/6.12.0/part.ko.gz", "part.ko.gz", gzip.compress),
+    ("/lib/modules/6.12.0/part.ko.zst", "part.ko.zst", zstd),
 ])
 def test_a_ko_file_gives_lines(convert, module, tmp_path, recorded, stored, pack):
     ko, loaded = module
@@ -309,7 +324,7 @@ def test_a_real_recording_agrees_with_perf(convert, recorder, perf):
                 if dso == "([kernel.kallsyms])" and name != "[unknown]"}
     if not expected:
         pytest.skip("this machine hides its kernel's addresses")
-    found = dict(convert(trace).rows("SELECT ip, function FROM accesses UNION SELECT ip, function FROM other_samples"))
+    found = dict(convert(trace).rows("SELECT ip, symbol FROM accesses UNION SELECT ip, symbol FROM other_samples"))
     # perf prefers the last of several names for one address.
     listed = {(name, address) for address, _, name, *_ in map(str.split, Path("/proc/kallsyms").open())}
     aliases = {name: {address for other, address in listed if other == name}

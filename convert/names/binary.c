@@ -48,6 +48,19 @@ struct binary *binary_from_symbols(const char *path, struct symbol_list *symbols
     return binary;
 }
 
+/* libdw would read past the end of a string section that is not terminated. */
+static bool ends_its_strings(const struct elf_file *file, const char *section)
+{
+    Elf_Data *data = elf_getdata(elf_file_section(file, section, NULL), NULL);
+    return !data || !data->d_size || !((const char *)data->d_buf)[data->d_size - 1];
+}
+
+static bool is_safe_to_read(Dwarf *dwarf)
+{
+    struct elf_file file = {.elf = dwarf_getelf(dwarf)};
+    return ends_its_strings(&file, ".debug_str") && ends_its_strings(&file, ".debug_line_str");
+}
+
 struct binary *binary_from_module(const struct elf_file *file)
 {
     struct module module;
@@ -55,7 +68,7 @@ struct binary *binary_from_module(const struct elf_file *file)
         return NULL;
     struct binary *binary = binary_new(file->path);
     binary->module = module.session;
-    binary->dwarf = module.dwarf;
+    binary->dwarf = module.dwarf && is_safe_to_read(module.dwarf) ? module.dwarf : NULL;
     binary->symbols = module.symbols;
     binary->segments = module.code;
     return binary;
@@ -165,8 +178,11 @@ bool binary_extent(const struct binary *binary, const struct mapping *code, uint
 {
     *bias = binary->shift;
     *end = code->start + code->size;
-    if (binary->shifted)
+    if (binary->shifted) {
+        *end =
+            UINT64_MAX - 1; /* the kernel's mapping may end with its code; only its symbols bound its data */
         return true;
+    }
     if (!bias_of_code(binary, code, bias))
         return false;
     TABLE_FOREACH (const GElf_Phdr, segment, &binary->segments)
@@ -199,17 +215,10 @@ bool binary_object_at(struct binary *binary, uint64_t address, struct object_sym
     return true;
 }
 
-/* libdw would read past the end of a string section that is not terminated. */
-static bool ends_its_strings(const struct elf_file *file, const char *section)
-{
-    Elf_Data *data = elf_getdata(elf_file_section(file, section, NULL), NULL);
-    return !data || !data->d_size || !((const char *)data->d_buf)[data->d_size - 1];
-}
-
 static Dwarf *open_dwarf(const struct elf_file *file)
 {
     Dwarf *dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
-    if (dwarf && !(ends_its_strings(file, ".debug_str") && ends_its_strings(file, ".debug_line_str")))
+    if (dwarf && !is_safe_to_read(dwarf))
         g_clear_pointer(&dwarf, dwarf_end);
     return dwarf;
 }

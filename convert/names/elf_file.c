@@ -17,9 +17,9 @@ static Elf *map_elf(const char *path)
     if (fd < 0)
         return NULL;
     /* Private, so that sections can be relocated in place. A trace may use more files than can stay open. */
-    bool compressed_module = strstr(path, ".ko.");
-    Elf *elf = compressed_module ? dwelf_elf_begin(fd) : elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL);
-    if (elf && (elf_kind(elf) != ELF_K_ELF || elf_cntl(elf, ELF_C_FDREAD) != 0))
+    bool packed = g_regex_match_simple("\\.ko\\.(gz|xz|zst)$", path, 0, 0); /* unpacked into memory */
+    Elf *elf = packed ? dwelf_elf_begin(fd) : elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL);
+    if (elf && (elf_kind(elf) != ELF_K_ELF || (elf_cntl(elf, ELF_C_FDREAD) != 0 && !packed)))
         g_clear_pointer(&elf, elf_end);
     close(fd);
     return elf;

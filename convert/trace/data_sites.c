@@ -75,7 +75,7 @@ static inline bool find_mapping(const struct tasks *tasks, const struct process 
     }
     if (G_UNLIKELY(!object->mapping)) {
         object->kind = addr >> 63 ? MAPPING_KERNEL : MAPPING_NONE;
-        return !object->kind;
+        return true;
     }
     const struct mapping *mapping = tasks_mapping(tasks, object->mapping);
     object->kind = mapping->kind;
@@ -127,5 +127,6 @@ void data_sites_assess(struct trace *trace)
 {
     notes_count(trace->notes, NOTE, "fields_left_out", trace->data.unnamed,
                 "accesses have their variable but no field: after %d distinct fields, only those on "
-                "contended lines are named", MOST_FIELDS);
+                "contended lines are named",
+                MOST_FIELDS);
 }

@@ -91,7 +91,7 @@ uint32_t variable_at(struct trace *trace, const struct process *process, uint32_
                      uint64_t *offset)
 {
     const struct tasks *tasks = &trace->tasks;
-    mapping = mapping ?: image_below(tasks, &process->map, address);
+    mapping = mapping ?: image_below(tasks, address >> 63 ? &tasks->kernel : &process->map, address);
     if (!mapping)
         return 0;
     struct placement *place = &tasks_mapping(tasks, mapping)->statics;
