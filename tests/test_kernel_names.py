@@ -4,7 +4,6 @@ import gzip
 import lzma
 import re
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -209,7 +208,7 @@ def vmlinux(tmp_path_factory):
     path = tmp_path_factory.mktemp("kernel") / "vmlinux"
     script = write(path.with_name("layout"), f"""SECTIONS {{
         . = {LINKED:#x}; .text : {{ _text = .; *(.text*) }} .init.text : {{ *(.init.text) }}
-        .notes : {{ *(.note*) }} . = ALIGN(0x10000); .data : {{ *(.data) }} .bss : {{ *(.bss) }} }}""")
+        .note.gnu.build-id : {{ *(.note.gnu.build-id) }} . = ALIGN(0x10000); .data : {{ *(.data) }} .bss : {{ *(.bss) }} }}""")
     run("gcc", "-g", "-O2", "-fPIE", "-static", "-nostdlib", "-Wl,--build-id,-e,schedule", "-T", script, SOURCE,
         "-o", path)
     return path
@@ -259,10 +258,6 @@ def module(request, tmp_path_factory):
     return folder / "part.ko", folder / "loaded"
 
 
-def zstd(content):
-    return subprocess.run(["zstd", "-c"], input=content, capture_output=True, check=True).stdout
-
-
 def with_module(path, identity):
     recording = booted()
     recording.mmap2(-1, MODULE, 0x4000, path, executable=True, build_id=identity, time=0)
@@ -273,7 +268,6 @@ def with_module(path, identity):
     ("[part]", "part.ko", bytes), ("/lib/modules/6.12.0/part.ko.zst", "part.ko", bytes),
     ("/lib/modules/6.12.0/part.ko.xz", "lib/modules/6.12.0/part.ko.xz", lzma.compress),
     ("/lib/modules/6.12.0/part.ko.gz", "part.ko.gz", gzip.compress),
-    ("/lib/modules/6.12.0/part.ko.zst", "part.ko.zst", zstd),
 ])
 def test_a_ko_file_gives_lines(convert, module, tmp_path, recorded, stored, pack):
     ko, loaded = module

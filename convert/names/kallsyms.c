@@ -16,6 +16,7 @@ static void part_free(void *data)
 {
     struct kallsyms_part *part = data;
     symbol_list_free(part->symbols);
+    g_array_unref(part->data);
     g_free(part);
 }
 
@@ -25,6 +26,7 @@ static struct kallsyms_part *part_of(struct kallsyms *kallsyms, const char *modu
     if (!part) {
         part = g_new0(struct kallsyms_part, 1);
         part->symbols = symbol_list_new();
+        part->data = g_array_new(false, false, sizeof(struct address_range));
         g_hash_table_insert(kallsyms->parts, g_strdup(module), part);
     }
     return part;
@@ -102,6 +104,16 @@ static uint64_t size_of(const struct entry *entry, const struct entry *next)
     return entry->symbol.code || next->part == entry->part ? gap : MIN(gap, in_page);
 }
 
+static void add_data_range(GArray *ranges, struct address_range range)
+{
+    struct address_range *last =
+        ranges->len ? &g_array_index(ranges, struct address_range, ranges->len - 1) : NULL;
+    if (last && last->end >= range.start)
+        last->end = range.end;
+    else
+        g_array_append_val(ranges, range);
+}
+
 static void fill_parts(const struct entry *entries, unsigned count)
 {
     for (unsigned i = 0, next = 0; i < count; i++) {
@@ -109,8 +121,12 @@ static void fill_parts(const struct entry *entries, unsigned count)
         while (next < count && entries[next].symbol.address <= symbol.address)
             next++;
         symbol.size = size_of(&entries[i], next < count ? &entries[next] : NULL);
-        if (symbol.name)
-            symbol_list_add(entries[i].part->symbols, &symbol);
+        if (!symbol.name)
+            continue;
+        symbol_list_add(entries[i].part->symbols, &symbol);
+        if (!symbol.code)
+            add_data_range(entries[i].part->data,
+                           (struct address_range){symbol.address, symbol.address + symbol.size});
     }
 }
 

@@ -6,10 +6,15 @@
 
 enum { SMALLEST_PAGE = 4096 };
 
+struct address_range {
+    uint64_t start, end;
+};
+
 /* The symbols of the kernel itself or of one module. */
 struct kallsyms_part {
     struct symbol_list *symbols; /* sorted */
     uint64_t first_code;         /* the lowest address of a function, or 0 */
+    GArray *data;                /* of struct address_range: where its variables are */
 };
 
 struct kallsyms {

@@ -79,7 +79,7 @@ static inline bool find_mapping(const struct tasks *tasks, const struct process 
     }
     const struct mapping *mapping = tasks_mapping(tasks, object->mapping);
     object->kind = mapping->kind;
-    return addr < mapping->statics.end;
+    return addr < mapping->statics.end || mapping->kernel;
 }
 
 /* Whether the access is contended, or is to a line on which an earlier one was. */

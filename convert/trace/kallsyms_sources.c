@@ -115,11 +115,9 @@ static const struct kallsyms *read_copy(struct trace *trace, struct copy *copy,
     return copy->kallsyms;
 }
 
-/* NULL unless the part is there, and no binary has taken its symbols. */
 static struct kallsyms_part *part_of(const struct kallsyms *kallsyms, const char *module)
 {
-    struct kallsyms_part *part = kallsyms ? kallsyms_part(kallsyms, module) : NULL;
-    return part && part->symbols ? part : NULL;
+    return kallsyms ? kallsyms_part(kallsyms, module) : NULL;
 }
 
 static struct binary *take_part(struct trace *trace, const struct copy *copy, struct kallsyms_part *part,
@@ -142,7 +140,7 @@ struct binary *kallsyms_open_kernel(struct trace *trace, const struct recorded_k
         if (!kernel->anchor_address && copy->origin != FROM_OPTION)
             continue;
         struct kallsyms_part *part = part_of(read_copy(trace, copy, kernel), "");
-        if (!part)
+        if (!part || !part->symbols)
             continue;
         struct binary *binary =
             take_part(trace, copy, part, copy->origin != FROM_OPTION && copy->origin != FROM_FOLDER);
@@ -154,21 +152,39 @@ struct binary *kallsyms_open_kernel(struct trace *trace, const struct recorded_k
 }
 
 /* A module is placed anew each time it is loaded, and starts with its code. */
-struct binary *kallsyms_open_module(struct trace *trace, const struct recorded_kernel *kernel,
-                                    const struct dso *dso, const char *name)
+static const struct copy *copy_with_module(struct trace *trace, const struct recorded_kernel *kernel,
+                                           const struct mapping *mapping, const char *name)
 {
     GPtrArray *sources = sources_of(trace, kernel);
-    uint64_t start = tasks_mapping(&trace->tasks, dso->mapping)->start;
+    struct build_id recorded = dso_build_id(trace, mapping);
     for (unsigned i = 0; i < sources->len; i++) {
         struct copy *copy = sources->pdata[i];
-        struct kallsyms_part *part = part_of(read_copy(trace, copy, kernel), name);
-        if (!part || part->first_code - start >= SMALLEST_PAGE)
+        const struct kallsyms_part *part = part_of(read_copy(trace, copy, kernel), name);
+        if (!part || part->first_code - mapping->start >= SMALLEST_PAGE)
             continue;
-        if (copy->origin != FROM_RUNNING_KERNEL || !dso->key.build_id.size)
-            return take_part(trace, copy, part, copy->origin == FROM_RECORDING);
+        if (copy->origin != FROM_RUNNING_KERNEL || !recorded.size)
+            return copy;
         struct build_id loaded = running_build_id(name);
-        if (build_id_equal(&dso->key.build_id, &loaded))
-            return take_part(trace, copy, part, true);
+        if (build_id_equal(&recorded, &loaded))
+            return copy;
     }
     return NULL;
+}
+
+struct binary *kallsyms_open_module(struct trace *trace, const struct recorded_kernel *kernel,
+                                    const struct mapping *mapping, const char *name)
+{
+    const struct copy *copy = copy_with_module(trace, kernel, mapping, name);
+    struct kallsyms_part *part = copy ? kallsyms_part(copy->kallsyms, name) : NULL;
+    if (!part || !part->symbols)
+        return NULL;
+    bool checked = copy->origin == FROM_RUNNING_KERNEL && dso_build_id(trace, mapping).size;
+    return take_part(trace, copy, part, checked || copy->origin == FROM_RECORDING);
+}
+
+const GArray *kallsyms_module_data(struct trace *trace, const struct recorded_kernel *kernel,
+                                   const struct mapping *mapping, const char *name)
+{
+    const struct copy *copy = copy_with_module(trace, kernel, mapping, name);
+    return copy ? kallsyms_part(copy->kallsyms, name)->data : NULL;
 }

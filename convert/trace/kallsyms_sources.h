@@ -7,6 +7,8 @@
 struct kallsyms_sources {
     const char *recorded; /* the copy in a directory from perf record --kcore, or NULL */
     GPtrArray *list;      /* best first; made on first use */
+    bool modules_mapped;
+    struct address_map module_data; /* gives the module's mapping */
 };
 
 /* What the recording says of its kernel. */
@@ -21,7 +23,11 @@ void kallsyms_sources_free(struct kallsyms_sources *sources);
 /* These give NULL if no copy can be trusted. */
 struct binary *kallsyms_open_kernel(struct trace *trace, const struct recorded_kernel *kernel);
 struct binary *kallsyms_open_module(struct trace *trace, const struct recorded_kernel *kernel,
-                                    const struct dso *dso, const char *name);
+                                    const struct mapping *mapping, const char *name);
+
+/* Where the module's variables are, as struct address_range. NULL if no copy can be trusted. */
+const GArray *kallsyms_module_data(struct trace *trace, const struct recorded_kernel *kernel,
+                                   const struct mapping *mapping, const char *name);
 
 /* KASLR moves a kernel by whole pages, so any other shift shows that the symbols are another kernel's. */
 static inline bool is_kernel_shift(uint64_t shift)

@@ -98,12 +98,13 @@ static struct binary *open_ko(struct trace *trace, struct dso *dso, const char *
 
 static struct binary *open_module(struct trace *trace, struct dso *dso, const struct recorded_kernel *kernel)
 {
-    g_autofree char *name = module_name(dso->key.path);
-    if (!name || !tasks_mapping(&trace->tasks, dso->mapping)->start)
+    const struct mapping *mapping = tasks_mapping(&trace->tasks, dso->mapping);
+    g_autofree char *name = module_name(mapping->path);
+    if (!name || !mapping->start)
         return NULL;
     dso->search = SEARCH_MISSING;
     struct binary *binary = open_ko(trace, dso, name);
-    if (!binary && (binary = kallsyms_open_module(trace, kernel, dso, name)))
+    if (!binary && (binary = kallsyms_open_module(trace, kernel, mapping, name)))
         dso->search = SEARCH_NOT_MADE;
     return binary;
 }
@@ -124,4 +125,33 @@ struct binary *kernel_names_open(struct trace *trace, struct dso *dso)
     struct recorded_kernel kernel = recorded_kernel_of(trace);
     return strcmp(dso->key.path, KERNEL_IMAGE) == 0 ? open_kernel(trace, dso, &kernel)
                                                     : open_module(trace, dso, &kernel);
+}
+
+static void map_module_data(struct trace *trace)
+{
+    struct tasks *tasks = &trace->tasks;
+    struct recorded_kernel kernel = recorded_kernel_of(trace);
+    for (uint32_t id = 1; id <= tasks->mappings.count; id++) {
+        const struct mapping *mapping = tasks_mapping(tasks, id);
+        g_autofree char *name =
+            mapping->kernel && id != tasks->kernel_image ? module_name(mapping->path) : NULL;
+        const GArray *ranges = name ? kallsyms_module_data(trace, &kernel, mapping, name) : NULL;
+        for (unsigned i = 0; ranges && i < ranges->len; i++) {
+            struct address_range range = g_array_index(ranges, struct address_range, i);
+            address_map_set(&tasks->forest, &trace->kallsyms.module_data, range.start, range.end, id);
+        }
+    }
+}
+
+uint32_t kernel_data_owner(struct trace *trace, uint64_t address)
+{
+    if (G_UNLIKELY(!trace->kallsyms.modules_mapped)) {
+        trace->kallsyms.modules_mapped = true;
+        map_module_data(trace);
+    }
+    const struct tasks *tasks = &trace->tasks;
+    uint32_t module = address_map_find(&tasks->forest, &trace->kallsyms.module_data, address);
+    if (module || !tasks->kernel_image)
+        return module;
+    return address >= tasks_mapping(tasks, tasks->kernel_image)->start ? tasks->kernel_image : 0;
 }

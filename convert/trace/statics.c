@@ -1,6 +1,7 @@
 #include "convert/names/binary.h"
 #include "convert/names/variables.h"
 #include "convert/trace/images.h"
+#include "convert/trace/kernel_names.h"
 #include "convert/trace/trace.h"
 
 struct dso_index {
@@ -91,7 +92,10 @@ uint32_t variable_at(struct trace *trace, const struct process *process, uint32_
                      uint64_t *offset)
 {
     const struct tasks *tasks = &trace->tasks;
-    mapping = mapping ?: image_below(tasks, address >> 63 ? &tasks->kernel : &process->map, address);
+    if (mapping ? tasks_mapping(tasks, mapping)->kernel : address >> 63)
+        mapping = kernel_data_owner(trace, address);
+    else if (!mapping)
+        mapping = image_below(tasks, &process->map, address);
     if (!mapping)
         return 0;
     struct placement *place = &tasks_mapping(tasks, mapping)->statics;
