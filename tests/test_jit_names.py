@@ -99,7 +99,8 @@ def make_huge(path):
         file.truncate(1 << 30)
 
 
-@pytest.mark.parametrize("make, cause", [(os.mkfifo, "not a regular file"), (make_huge, "larger than 512 MiB")])
+@pytest.mark.parametrize("make, cause", [(os.mkfifo, "not a regular file"), (make_huge, "larger than 512 MiB"),
+                                         (Path.touch, "lists no code")])
 def test_an_unreadable_map_costs_only_its_names(convert, tmp_path, make, cause):
     make(tmp_path / f"perf-{PID}.map")
     database = convert(running([0]), "--symbols", tmp_path)

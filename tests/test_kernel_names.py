@@ -208,7 +208,8 @@ def vmlinux(tmp_path_factory):
     path = tmp_path_factory.mktemp("kernel") / "vmlinux"
     script = write(path.with_name("layout"), f"""SECTIONS {{
         . = {LINKED:#x}; .text : {{ _text = .; *(.text*) }} .init.text : {{ *(.init.text) }}
-        .note.gnu.build-id : {{ *(.note.gnu.build-id) }} . = ALIGN(0x10000); .data : {{ *(.data) }} .bss : {{ *(.bss) }} }}""")
+        .note.gnu.build-id : {{ *(.note.gnu.build-id) }}
+        . = ALIGN(0x10000); .data : {{ *(.data) }} .bss : {{ *(.bss) }} }}""")
     run("gcc", "-g", "-O2", "-fPIE", "-static", "-nostdlib", "-Wl,--build-id,-e,schedule", "-T", script, SOURCE,
         "-o", path)
     return path
@@ -319,7 +320,7 @@ def test_a_real_recording_agrees_with_perf(convert, recorder, perf):
     if not expected:
         pytest.skip("this machine hides its kernel's addresses")
     found = dict(convert(trace).rows("SELECT ip, symbol FROM accesses UNION SELECT ip, symbol FROM other_samples"))
-    # perf prefers the last of several names for one address.
+    # Any of the names that one address has is right.
     listed = {(name, address) for address, _, name, *_ in map(str.split, Path("/proc/kallsyms").open())}
     aliases = {name: {address for other, address in listed if other == name}
                for ip in expected if found[ip] != expected[ip] for name in (found[ip], expected[ip])}

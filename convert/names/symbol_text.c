@@ -100,7 +100,7 @@ GString *symbol_text_load_noted(const char *path, GPtrArray *notes)
 {
     g_autoptr(GError) err = NULL;
     GString *text = symbol_text_load(path, &err);
-    if (!text)
+    if (err)
         notes_list(notes, WARNING, "symbols_unreadable", 1, "no names from %s: %s", path, err->message);
     return text;
 }

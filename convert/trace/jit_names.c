@@ -29,6 +29,12 @@ static struct binary *open_map(struct trace *trace, const char *path)
     struct bad_lines bad;
     struct symbol_list *symbols = jit_map_parse(text->str, text->len, &bad);
     symbol_text_note(trace->notes, path, &bad, "START SIZE NAME");
+    if (!symbol_list_count(symbols)) {
+        notes_list(trace->notes, WARNING, "symbols_unreadable", 1, "no names from %s: it lists no code",
+                   path);
+        symbol_list_free(symbols);
+        return NULL;
+    }
     notes_count(
         trace->notes, NOTE, "jit_names_unverified", 1,
         "nothing ties a JIT map such as %s to the recording, so its names are wrong if another run wrote "
