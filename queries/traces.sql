@@ -2,7 +2,7 @@
 CREATE VIEW traces (
   trace_id,               -- identifies the trace in every other view
   path,                   -- the input as it was named
-  format,                 -- perf, perf-pipe, perf-dir, spe, perf-stat or ctf
+  format,                 -- perf, perf-pipe, perf-dir, spe, perf-stat, perf-stat-text, -csv or -json, or ctf
   content_hash,           -- XXH3-128 of the input, less any gzip or zstd wrapper
   host,                   -- name of the recording machine
   arch,                   -- its architecture

@@ -5,7 +5,7 @@
 CREATE TABLE trace (
   trace_id              INTEGER PRIMARY KEY,   -- identifies the trace in this file
   path                  TEXT NOT NULL,         -- the input as it was named
-  format                TEXT NOT NULL,         -- perf, perf-pipe, perf-dir, spe, perf-stat or ctf
+  format                TEXT NOT NULL,         -- perf, perf-pipe, perf-dir, spe, perf-stat, perf-stat-text, -csv or -json, or ctf
   content_hash          TEXT NOT NULL UNIQUE,  -- XXH3-128 of the input, less any gzip or zstd wrapper
   host                  TEXT,                  -- name of the recording machine
   arch                  TEXT,                  -- its architecture, as uname -m prints it
@@ -44,7 +44,8 @@ CREATE TABLE event (
   config            BIGINT,                             -- perf_event_attr.config
   period            BIGINT,                             -- events between samples, if fixed
   frequency         BIGINT,                             -- samples a second, if the period was adjusted to that
-  latency_threshold BIGINT                              -- cycles below which the hardware dropped samples
+  latency_threshold BIGINT,                             -- cycles below which the hardware dropped samples
+  unit              TEXT                                -- unit of its counts, such as msec
 );
 
 -- The NUMA node of a CPU.

@@ -5,16 +5,19 @@ from collections import Counter
 import pytest
 
 from support import ROOT
+from support.counters import sampled_group, two_cpus_two_intervals
 
 DEFINITIONS = sorted((ROOT / "schema/definitions").glob("*.sql"))
 
 
 @pytest.fixture(scope="module", params=["generated", "recorded"])
-def db(request, convert, make_trace):
+def db(request, convert, make_trace, perfmemdb):
+    counted = [perfmemdb.save(trace) for trace in (two_cpus_two_intervals(), sampled_group())]
     if request.param == "generated":
-        return convert(make_trace("pebs"), make_trace("spe"), make_trace("spe-raw"), "--cpu-model", "neoverse-v2")
+        traces = [make_trace("pebs"), make_trace("spe"), make_trace("spe-raw")]
+        return convert(*traces, *counted, "--cpu-model", "neoverse-v2")
     corpus = request.getfixturevalue("corpus") / "perf"
-    return convert(corpus / "c2c-cometlake.data", corpus / "i686.data", corpus / "c2c-zen4-ibs-ring.data")
+    return convert(corpus / "c2c-cometlake.data", corpus / "i686.data", corpus / "c2c-zen4-ibs-ring.data", *counted)
 
 
 @pytest.mark.parametrize("definition", DEFINITIONS, ids=lambda path: path.stem)

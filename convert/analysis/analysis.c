@@ -2,12 +2,14 @@
 
 void analysis_init(struct analysis *analysis, const char *scratch_folder)
 {
+    analysis->counter_sums = TABLE_OF(struct counter_sum);
     summaries_init(&analysis->summaries);
     contention_init(&analysis->contention, scratch_folder);
 }
 
 void analysis_free(struct analysis *analysis)
 {
+    table_free(&analysis->counter_sums);
     summaries_free(&analysis->summaries);
     contention_free(&analysis->contention);
 }
@@ -27,5 +29,6 @@ bool analysis_run(struct analysis *analysis, struct trace *trace, GError **err)
         contention_collect(&analysis->contention, &touches, trace, row, access);
     }
     summaries_finish(&analysis->summaries, trace);
+    counter_sums_fill(&analysis->counter_sums, trace, analysis->summaries.bucket_ns);
     return trace_check(trace, err) && contention_finish(&analysis->contention, &touches, trace, err);
 }

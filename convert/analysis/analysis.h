@@ -3,11 +3,13 @@
 #pragma once
 
 #include "convert/analysis/contention.h"
+#include "convert/analysis/counter_sums.h"
 #include "convert/analysis/summaries.h"
 
 struct analysis {
     struct summaries summaries;
     struct contention_report contention;
+    struct table counter_sums;
 };
 
 void analysis_init(struct analysis *analysis, const char *scratch_folder);

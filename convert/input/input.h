@@ -7,7 +7,7 @@
 #include "convert/base/error.h"
 #include "convert/base/table.h"
 
-enum input_kind { INPUT_PERF, INPUT_SPE };
+enum input_kind { INPUT_PERF, INPUT_SPE, INPUT_TEXT };
 
 struct input_file {
     int fd;

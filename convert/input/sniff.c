@@ -75,8 +75,9 @@ bool sniff(const struct input_file *file, enum input_kind *kind, GError **err)
     const struct magic *foreign = match(foreign_magics, G_N_ELEMENTS(foreign_magics), bytes, size);
     if (foreign)
         return fail_at(err, 0, "not a trace: this is %s", foreign->what);
+    *kind = INPUT_TEXT;
     if (is_text(bytes, size))
-        return fail_at(err, 0, "not a trace: this is a text file");
+        return true;
 
     bool zeroed = leading_zeros(bytes, size) >= 8, spe = false;
     *kind = INPUT_SPE;

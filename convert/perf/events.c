@@ -7,6 +7,8 @@ enum { FLAG_INHERIT = 1, FLAG_FREQUENCY = 10, FLAG_SAMPLE_ID_ALL = 18, ID_LIMIT 
 /* Raw event numbers of Intel's load sampling. */
 enum { INTEL_CORE_LOADS = 0x1cd, INTEL_ATOM_LOADS = 0x5d0, INTEL_LOADS_AUX = 0x8203 };
 
+enum { IBM_COUNTER_SETS = 0xbc000 };
+
 /* perf inject numbers the events that it makes from this far above the AUX event's first id. */
 #define INJECTED_ID_OFFSET UINT64_C(1000000000)
 
@@ -50,6 +52,8 @@ bool perf_events_add(struct perf_file *file, struct cursor bytes, struct cursor 
         return fail_at(err, offset, "there are more events than the limit of %d", EVENT_LIMIT);
     if (file->ids.count + ids.left / 8 > ID_LIMIT)
         return fail_at(err, offset, "there are more event ids than the limit of %d", ID_LIMIT);
+    if (file->attrs.count != file->trace->events.count)
+        return fail_at(err, offset, "an event is described after samples with counter sets");
     struct perf_attr *attr = table_append(&file->attrs);
     *attr = parse_attr(bytes);
     table_append(&file->trace->events);
@@ -99,6 +103,7 @@ static void update_event(struct perf_file *file, struct perf_attr *attr)
     event->pmu = pmu_of(file, attr);
     g_autofree char *generic = attr->name ? NULL : perf_event_name(attr->type, attr->config, event->pmu);
     event->name = attr->name ?: trace_intern(file->trace, generic);
+    event->unit = attr->unit;
     event->has_attr = true;
     event->type = attr->type;
     event->config = attr->config;
@@ -106,6 +111,8 @@ static void update_event(struct perf_file *file, struct perf_attr *attr)
     event->frequency = attr->frequency ? attr->period : 0;
 
     attr->ibs = is_on(event, "ibs_op");
+    attr->counter_sets =
+        attr->sample_type & SAMPLE_RAW && attr->config == IBM_COUNTER_SETS && attr->type >= TYPE_RAW;
     attr->no_accesses = is_intel_event(file, attr, INTEL_LOADS_AUX);
     attr->branch_counters = attr->branch_sample_type & BRANCH_COUNTERS;
     bool intel_loads =

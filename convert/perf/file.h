@@ -6,7 +6,7 @@
 #include "convert/perf/format.h"
 #include "convert/trace/trace.h"
 
-enum { EVENT_LIMIT = 16384, CPU_LIMIT = 65536 };
+enum { CPU_LIMIT = 65536 };
 
 /* What a sample's layout and meaning depend on. Its id in perf_file.attrs is that of its event. */
 struct perf_attr {
@@ -16,12 +16,14 @@ struct perf_attr {
     bool inherit, frequency, sample_id_all;
     uint64_t first_id;
     uint16_t event;
-    const char *name; /* as recorded, or NULL */
+    const char *name, *unit; /* as recorded, or NULL */
+    double scale;            /* of its counts; 0 for none */
     /* Worked out by perf_events_update: */
     bool branch_counters; /* follow the branch stack */
     bool ibs;
-    bool no_accesses; /* its addresses and data sources mean nothing */
-    bool injected;    /* made from SPE records by perf inject */
+    bool counter_sets; /* its raw data holds IBM Z counter sets */
+    bool no_accesses;  /* its addresses and data sources mean nothing */
+    bool injected;     /* made from SPE records by perf inject */
 };
 
 struct perf_pmu {

@@ -48,13 +48,16 @@ bool perf_read(const struct input *input, struct trace *trace, GError **err)
 {
     struct perf_reader reader = {.trace = trace};
     order_init(&reader.order, trace);
-    bool ok = perf_file_open(&reader.file, input, trace, err) && read_records(&reader, err);
+    perf_counts_init(&reader.counts);
+    bool ok = perf_file_open(&reader.file, input, trace, err) && read_records(&reader, err) &&
+              perf_finish_stat(&reader.counts, &reader.file, err);
     if (ok) {
         perf_events_update(&reader.file);
         injected_finish(&reader.injected, &reader.order);
         ok = order_finish(&reader.order, err);
         perf_note_losses(&reader);
     }
+    perf_counts_free(&reader.counts);
     order_free(&reader.order);
     perf_file_close(&reader.file);
     return ok;

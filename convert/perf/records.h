@@ -1,6 +1,7 @@
 /* The reader's state, shared by the files that each handle one family of records. */
 #pragma once
 
+#include "convert/perf/counts.h"
 #include "convert/perf/injected.h"
 #include "convert/perf/sample.h"
 
@@ -20,6 +21,7 @@ struct perf_reader {
     struct order order;
     struct injected injected;
     struct losses losses;
+    struct perf_counts counts;
 };
 
 /* Each of these leaves record->body.overrun set, and changes nothing, if the record is too short. */

@@ -111,6 +111,10 @@ bool perf_read_sample(struct perf_reader *reader, struct perf_record *record, GE
         return result == PERF_TOO_SHORT ||
                trace_damaged(reader->trace, err, "unknown_event_samples", record->offset,
                              "a sample has an id that belongs to no event");
+    if (G_UNLIKELY(in.read.left))
+        perf_read_group(&reader->counts, &reader->file, &in);
+    if (G_UNLIKELY(in.attr->counter_sets))
+        perf_read_counter_sets(&reader->counts, reader->trace, &in);
     struct item item;
     item.kind = ITEM_SAMPLE;
     fill(reader->trace, &item.sample, &in, record->misc);

@@ -3,7 +3,9 @@
 #include "convert/perf/features.h"
 #include "convert/perf/records.h"
 
-enum { UPDATE_NAME = 2 };
+#include <math.h>
+
+enum { UPDATE_UNIT, UPDATE_SCALE, UPDATE_NAME };
 
 static bool read_attr(struct perf_file *file, struct perf_record *record, GError **err)
 {
@@ -19,10 +21,17 @@ static void read_event_update(struct perf_file *file, struct cursor *c)
 {
     uint64_t kind = cursor_u64(c);
     struct perf_attr *attr = perf_attr_by_id(file, cursor_u64(c));
-    if (!attr || c->overrun || kind != UPDATE_NAME)
+    if (!attr || c->overrun || kind > UPDATE_NAME)
         return;
-    g_autofree char *name = cursor_text(c, c->left);
-    attr->name = trace_intern(file->trace, name);
+    if (kind == UPDATE_SCALE) {
+        double scale = 0;
+        uint64_t bits = cursor_u64(c);
+        memcpy(&scale, &bits, sizeof scale);
+        attr->scale = fabs(scale) < 1e30 ? scale : 0;
+        return;
+    }
+    g_autofree char *text = cursor_text(c, c->left);
+    *(kind == UPDATE_NAME ? &attr->name : &attr->unit) = *text ? trace_intern(file->trace, text) : NULL;
     file->events_stale = true;
 }
 
@@ -68,6 +77,11 @@ bool perf_read_tool_record(struct perf_reader *reader, struct perf_record *recor
     case RECORD_AUXTRACE_ERROR:
         reader->losses.aux_errors++;
         return true;
+    case RECORD_THREAD_MAP:
+    case RECORD_STAT_CONFIG:
+    case RECORD_STAT:
+    case RECORD_STAT_ROUND:
+        return perf_read_stat_record(&reader->counts, &reader->file, record, err);
     default:
         return perf_read_header_record(&reader->file, record, err);
     }

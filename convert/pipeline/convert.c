@@ -3,6 +3,7 @@
 #include "convert/base/output.h"
 #include "convert/pipeline/job.h"
 #include "convert/spe/cores.h"
+#include "convert/store/schema.h"
 #include "convert/store/store.h"
 
 #include <sys/stat.h>
@@ -45,9 +46,17 @@ static bool write_job(struct conversion *conversion, struct job *job, GError **e
 bool check_cpu_model(const char *model, GError **err)
 {
     uint64_t midr;
+    g_auto(GStrv) generations = NULL;
+    if (spe_parse_model(model, &midr))
+        return true;
+    if (!schema_cpu_generations(&generations, err))
+        return false;
+    g_autofree char *lower = g_ascii_strdown(model, -1);
     g_autofree char *cores = spe_core_names();
-    return spe_parse_model(model, &midr) ||
-           fail(err, "--cpu-model %s is not known; give a MIDR in hex, or one of %s", model, cores);
+    g_autofree char *others = g_strjoinv(", ", generations);
+    return g_strv_contains((const char *const *)generations, lower) ||
+           fail(err, "--cpu-model %s is not known; give a MIDR in hex, or one of %s, %s", model, cores,
+                others);
 }
 
 static bool check_inputs(const struct convert_request *request, GError **err)

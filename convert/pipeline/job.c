@@ -2,6 +2,7 @@
 
 #include "convert/perf/reader.h"
 #include "convert/spe/raw.h"
+#include "convert/stat/reader.h"
 
 #include <errno.h>
 
@@ -15,6 +16,7 @@ static bool read_input(struct job *job, const struct input *input, GError **err)
     static bool (*const readers[])(const struct input *, struct trace *, GError **) = {
         [INPUT_PERF] = perf_read,
         [INPUT_SPE] = spe_read_raw,
+        [INPUT_TEXT] = stat_read,
     };
     job->input_size = input->size;
     job->trace.kallsyms.recorded = trace_intern(&job->trace, input->kallsyms);

@@ -95,3 +95,16 @@ bool database_prepare(sqlite3 *db, const char *sql, sqlite3_stmt **statement, GE
 {
     return sqlite3_prepare_v2(db, sql, -1, statement, NULL) == SQLITE_OK || database_fail(db, err);
 }
+
+bool database_strings(sqlite3 *db, const char *sql, GStrv *strings, GError **err)
+{
+    g_autoptr(sqlite3_stmt) statement = NULL;
+    if (!database_prepare(db, sql, &statement, err))
+        return false;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    int step;
+    while ((step = sqlite3_step(statement)) == SQLITE_ROW)
+        g_strv_builder_add(builder, (const char *)sqlite3_column_text(statement, 0) ?: "");
+    *strings = g_strv_builder_end(builder);
+    return step == SQLITE_DONE || database_fail(db, err);
+}

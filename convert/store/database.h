@@ -23,3 +23,6 @@ bool database_exec(sqlite3 *db, const char *sql, GError **err);
 
 /* Prepares the first statement in `sql`. */
 bool database_prepare(sqlite3 *db, const char *sql, sqlite3_stmt **statement, GError **err);
+
+/* The first column of every row. */
+bool database_strings(sqlite3 *db, const char *sql, GStrv *strings, GError **err);

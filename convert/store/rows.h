@@ -41,6 +41,8 @@ static inline void put_own_ids(struct cells *row, const struct row_context *cont
 bool store_code_tables(const struct row_context *context, struct spool *frames, GError **err);
 bool store_data_tables(const struct row_context *context, GError **err);
 bool store_sample_tables(const struct row_context *context, struct spool *other_samples, GError **err);
+bool store_counter_tables(const struct row_context *context, struct spool *readings, const struct table *sums,
+                          GError **err);
 bool store_summary_tables(const struct row_context *context, const struct summaries *summaries, GError **err);
 bool store_contention_tables(const struct row_context *context, struct contention_report *report,
                              GError **err);

@@ -14,3 +14,6 @@
  *     );
  */
 bool schema_create(sqlite3 *db, GError **err);
+
+/* The CPU generations that have formulas. */
+bool schema_cpu_generations(GStrv *names, GError **err);

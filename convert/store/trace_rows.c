@@ -54,6 +54,7 @@ static void event_row(struct cells *row, const void *entry, const struct row_con
     put_nonzero(row, event->period);
     put_nonzero(row, event->frequency);
     put_nonzero(row, event->latency_threshold);
+    put_text(row, event->unit);
 }
 
 static void cpu_node_row(struct cells *row, const void *entry, const struct row_context *context)
@@ -79,13 +80,14 @@ bool store_trace(struct store *store, struct trace *trace, struct analysis *anal
     const struct row_context context = {.store = store, .trace = trace};
     struct finished finished = {path, content_hash, analysis->summaries.bucket_ns};
     return insert_table(&context, "trace", &TABLE_OVER(&finished, 1), trace_row, err) &&
-           insert_table(&context, "diagnostic", &TABLE_OVER(trace->notes->pdata, trace->notes->len),
-                        diagnostic_row, err) &&
            insert_table(&context, "event", &trace->events, event_row, err) &&
            insert_table(&context, "cpu_node", &trace->machine.cpu_nodes, cpu_node_row, err) &&
            insert_table(&context, "thread", &trace->tasks.threads, thread_row, err) &&
            store_code_tables(&context, &trace->chains.frames, err) && store_data_tables(&context, err) &&
            store_sample_tables(&context, &trace->other_samples, err) &&
            store_summary_tables(&context, &analysis->summaries, err) &&
-           store_contention_tables(&context, &analysis->contention, err);
+           store_contention_tables(&context, &analysis->contention, err) &&
+           store_counter_tables(&context, &trace->readings, &analysis->counter_sums, err) &&
+           insert_table(&context, "diagnostic", &TABLE_OVER(trace->notes->pdata, trace->notes->len),
+                        diagnostic_row, err);
 }

@@ -49,6 +49,12 @@ void trace_assess(struct trace *trace)
     dsos_assess(trace);
     data_sites_assess(trace);
     trace->contention_observable = !reason;
+    if (trace_is_stat(trace)) {
+        notes_count(trace->notes, NOTE, "no_memory_samples", 1,
+                    "perf stat gives counts and no samples; for cache levels and contention by address, "
+                    "record with perf mem record or perf c2c record");
+        return;
+    }
     if (!accesses)
         notes_count(trace->notes, NOTE, "no_memory_samples", 1,
                     "no sample is a memory access, so there are no cache-level, snoop or contention reports; "

@@ -98,6 +98,12 @@ struct binary *binary_of_dso(struct trace *trace, uint32_t id)
     return dso->binary;
 }
 
+/* Names such as [vdso] are the kernel's, and no file that a user could bring. */
+static bool is_missed(const struct dso *dso)
+{
+    return dso->ran && *dso->key.path != '[';
+}
+
 /* One note for all the binaries with this result, so that a trace from another machine is not a page of them.
  */
 static void report(struct trace *trace, enum search_result result, enum severity severity, const char *kind,
@@ -106,7 +112,8 @@ static void report(struct trace *trace, enum search_result result, enum severity
     g_autoptr(GString) paths = g_string_new(NULL);
     unsigned count = 0;
     TABLE_FOREACH (const struct dso, dso, &trace->code.dsos)
-        if (dso->search == result && (dso->ran || result != SEARCH_MISSING) && count++ < PATHS_IN_A_NOTE)
+        if (dso->search == result && (result != SEARCH_MISSING || is_missed(dso)) &&
+            count++ < PATHS_IN_A_NOTE)
             g_string_append_printf(paths, "%s%s", paths->len ? ", " : "", dso->key.path);
     if (count > PATHS_IN_A_NOTE)
         g_string_append_printf(paths, " and %u more", count - PATHS_IN_A_NOTE);

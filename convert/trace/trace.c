@@ -19,6 +19,7 @@ void trace_init(struct trace *trace, const struct trace_options *options)
     code_sites_init(&trace->code);
     chains_init(&trace->chains, options->scratch_folder);
     data_sites_init(&trace->data);
+    spool_init(&trace->readings, sizeof(struct reading), options->scratch_folder);
     spool_init(&trace->accesses, sizeof(struct row), options->scratch_folder);
     spool_init(&trace->other_samples, sizeof(struct row), options->scratch_folder);
 }
@@ -27,6 +28,7 @@ void trace_free(struct trace *trace)
 {
     spool_free(&trace->other_samples);
     spool_free(&trace->accesses);
+    spool_free(&trace->readings);
     data_sites_free(&trace->data);
     chains_free(&trace->chains);
     code_sites_free(&trace->code);
@@ -48,6 +50,7 @@ const char *trace_intern(struct trace *trace, const char *text)
 void trace_close_spools(struct trace *trace)
 {
     spool_close(&trace->accesses);
+    spool_close(&trace->readings);
     spool_close(&trace->other_samples);
     spool_close(&trace->chains.frames);
 }

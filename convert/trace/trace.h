@@ -4,6 +4,7 @@
 #include "convert/base/spool.h"
 #include "convert/trace/chains.h"
 #include "convert/trace/code_sites.h"
+#include "convert/trace/counters.h"
 #include "convert/trace/data_sites.h"
 #include "convert/trace/kallsyms_sources.h"
 #include "convert/trace/lines.h"
@@ -21,8 +22,11 @@ struct trace_options {
     bool strict;
 };
 
+enum { EVENT_LIMIT = 16384 };
+
 struct event {
-    const char *name, *pmu;
+    const char *name, *pmu, *unit;
+    bool counted; /* has readings */
     bool has_attr;
     uint32_t type;
     uint64_t config;
@@ -47,7 +51,8 @@ struct trace {
     uint32_t line_size; /* fixed once the first line is noted */
 
     struct spool accesses, other_samples; /* of struct row */
-    uint64_t first_time, last_time;       /* first > last if nothing has a time */
+    struct spool readings;
+    uint64_t first_time, last_time; /* first > last if nothing has a time */
     uint64_t with_phys_addr;
     bool complete, contention_observable;
     const char *unobservable; /* a reader's reason why contention cannot be seen, with the remedy */
@@ -79,11 +84,17 @@ bool trace_damaged(struct trace *trace, GError **err, const char *kind, uint64_t
 static inline bool trace_check(const struct trace *trace, GError **err)
 {
     return spool_check(&trace->accesses, err) && spool_check(&trace->other_samples, err) &&
-           spool_check(&trace->chains.frames, err);
+           spool_check(&trace->chains.frames, err) && spool_check(&trace->readings, err);
 }
 
 /* After the last sample, or a failure: lets the spools' readers finish. */
 void trace_close_spools(struct trace *trace);
+
+/* Whether it comes from perf stat, and so has counts and no samples. */
+static inline bool trace_is_stat(const struct trace *trace)
+{
+    return g_str_has_prefix(trace->format, "perf-stat");
+}
 
 uint32_t trace_line_size(struct trace *trace);
 

@@ -1,4 +1,5 @@
 -- Which level served the accesses, and how slowly?
+-- needs: samples
 -- title: Cache levels (shares within each event and op; latency in cycles)
 -- empty: No memory accesses were sampled.
 SELECT event, op,

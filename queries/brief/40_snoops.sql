@@ -1,4 +1,5 @@
 -- What did the other caches answer?
+-- needs: samples
 -- title: Snoops
 -- empty: No memory accesses were sampled.
 SELECT event, op,

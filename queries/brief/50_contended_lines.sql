@@ -1,4 +1,5 @@
 -- Which cache lines move between cores the most?
+-- needs: samples
 -- title: Contended lines (hitm and peer are local/remote)
 -- empty: No contended access was sampled.
 -- limit: 10

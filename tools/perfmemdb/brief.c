@@ -70,11 +70,12 @@ static bool print_section(struct printer *printer, sqlite3 *db, const char *sql,
     return result_finish(&result, err);
 }
 
-static bool print_sections(struct printer *printer, sqlite3 *db, gint64 trace,
+static bool print_sections(struct printer *printer, sqlite3 *db, gint64 trace, bool sampled,
                            const struct selection *selection, GError **err)
 {
     for (const struct embedded_file *file = embedded_files; file->path; file++)
         if (embedded_is_in(file, "queries/brief/") &&
+            (sampled || !strstr(file->text, "\n-- needs: samples\n")) &&
             !print_section(printer, db, file->text, trace, selection, err))
             return fail_in(err, file->path);
     return true;
@@ -84,7 +85,8 @@ bool brief_print(struct printer *printer, sqlite3 *db, const struct selection *s
 {
     g_autoptr(sqlite3_stmt) statement = NULL;
     if (!database_prepare(db,
-                          "SELECT trace_id, printf('Trace %d: %s', trace_id, path) FROM traces "
+                          "SELECT trace_id, printf('Trace %d: %s', trace_id, path), "
+                          "format NOT LIKE 'perf-stat%' FROM traces "
                           "WHERE :trace IS NULL OR trace_id = :trace ORDER BY trace_id",
                           &statement, err))
         return false;
@@ -100,7 +102,8 @@ bool brief_print(struct printer *printer, sqlite3 *db, const struct selection *s
     for (; traces.has_row; result_next(&traces)) {
         g_autofree char *title = result_text(&traces, 1);
         printer_heading(printer, title, 1);
-        if (!print_sections(printer, db, sqlite3_column_int64(statement, 0), selection, err))
+        if (!print_sections(printer, db, sqlite3_column_int64(statement, 0), sqlite3_column_int(statement, 2),
+                            selection, err))
             return false;
     }
     return result_finish(&traces, err);

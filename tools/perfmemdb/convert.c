@@ -14,9 +14,15 @@ static void on_progress(void *state, const char *input, double fraction)
 static void on_stored(void *state, const char *input, const struct trace *trace)
 {
     progress_clear(state);
-    cli_say("%s: stored %" PRIu64 " accesses and %" PRIu64 " other samples; %" PRIu32 " contended line%s",
-            input, trace->accesses.count, trace->other_samples.count, trace->lines.count,
-            trace->lines.count == 1 ? "" : "s");
+    g_autofree char *readings = g_strdup_printf("%" PRIu64 " counter readings", trace->readings.count);
+    if (trace_is_stat(trace))
+        cli_say("%s: stored %s", input, readings);
+    else
+        cli_say("%s: stored %" PRIu64 " accesses and %" PRIu64 " other samples; %" PRIu32
+                " contended line%s%s%s",
+                input, trace->accesses.count, trace->other_samples.count, trace->lines.count,
+                trace->lines.count == 1 ? "" : "s", trace->readings.count ? "; " : "",
+                trace->readings.count ? readings : "");
     print_notes(input, trace->notes);
 }
 
@@ -49,7 +55,7 @@ int cmd_convert(int argc, char **argv)
         {"force", 0, 0, G_OPTION_ARG_NONE, &force, "Replace DB if it exists", NULL},
         {"strict", 0, 0, G_OPTION_ARG_NONE, &strict, "Refuse a cut-off or damaged input", NULL},
         {"cpu-model", 0, 0, G_OPTION_ARG_STRING, &cpu_model,
-         "The CPU, where the input does not say: neoverse-v2, hip12, a hex MIDR, ...", "NAME"},
+         "The CPU, where the input does not say: neoverse-v2, a hex MIDR, z16, zen4, ...", "NAME"},
         {"line-size", 0, 0, G_OPTION_ARG_INT, &line_size, "Cache line size, if not the recorded one",
          "BYTES"},
         {"symbols", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &symbols,
@@ -59,10 +65,10 @@ int cmd_convert(int argc, char **argv)
         {0},
     };
     g_autoptr(GError) err = NULL;
-    if (!cli_parse(
-            &argc, &argv, "INPUT... -o DB",
-            "Converts perf.data files and raw Arm SPE buffers to a SQLite database. - is standard input.",
-            entries, &err))
+    if (!cli_parse(&argc, &argv, "INPUT... -o DB",
+                   "Converts perf.data files, raw Arm SPE buffers and perf stat output to a SQLite "
+                   "database.\n- is standard input.",
+                   entries, &err))
         return cli_fail(err);
 
     struct progress progress = {0};

@@ -33,19 +33,10 @@ static bool check_trace(const struct report *report, GError **err)
 
 static bool check_views(const struct report *report, GError **err)
 {
-    g_autoptr(sqlite3_stmt) statement = NULL;
-    struct result result;
-    if (!database_prepare(report->db, "SELECT name FROM sqlite_master WHERE type = 'view' ORDER BY name",
-                          &statement, err) ||
-        !result_start(&result, statement, 0, err))
+    g_auto(GStrv) known = NULL;
+    if (!database_strings(report->db, "SELECT name FROM sqlite_master WHERE type = 'view' ORDER BY name",
+                          &known, err))
         return false;
-    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
-    for (; result.has_row; result_next(&result))
-        g_strv_builder_add(names, (const char *)sqlite3_column_text(statement, 0));
-    if (!result_finish(&result, err))
-        return false;
-
-    g_auto(GStrv) known = g_strv_builder_end(names);
     g_autofree char *list = g_strjoinv(", ", known);
     for (const char *const *view = report->views; *view; view++)
         if (!g_strv_contains((const char *const *)known, *view))

@@ -12,6 +12,7 @@ from .recording import Recording
 from .source import data_src
 from .spe import MIDR
 from .spe_recording import SpeRecording
+from .stat_recording import StatRecording
 
 __all__ = ["MEMORY_SAMPLE", "MIDR", "TRAILER", "Event", "ReadFormat", "Recording", "Sample", "SpeRecording",
-           "data_src", "features", "spe", "weights"]
+           "StatRecording", "data_src", "features", "spe", "weights"]
