@@ -24,6 +24,14 @@ CREATE TABLE trace (
   contention_observable INTEGER NOT NULL       -- 0 if it cannot report HITM or peer hits with addresses
 );
 
+-- A --label given with a trace.
+CREATE TABLE label (
+  trace_id INTEGER NOT NULL REFERENCES trace,  -- the trace
+  key      TEXT NOT NULL,                      -- the text before the equals sign
+  value    TEXT NOT NULL,                      -- the text after it
+  PRIMARY KEY (trace_id, key)
+) WITHOUT ROWID;
+
 -- Something that was lost, skipped, damaged or not recorded.
 CREATE TABLE diagnostic (
   trace_id INTEGER NOT NULL REFERENCES trace,  -- the trace

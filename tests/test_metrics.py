@@ -132,10 +132,12 @@ def test_metric_without_an_input_is_null_and_names_it(convert, counts, missing):
 @pytest.mark.parametrize("instructions, whole, missing", [
     ("<not counted>", 2, None), (500, None, "cycles (not counted throughout)")])
 def test_an_uncounted_interval_spoils_the_total_unless_the_task_slept(convert, instructions, whole, missing):
-    rows = [(1, 200, "cycles"), (1, 100, "instructions"), (2, "<not counted>", "cycles"), (2, instructions, "instructions")]
+    rows = [(1, 200, "cycles"), (1, 100, "instructions"), (2, "<not counted>", "cycles"),
+            (2, instructions, "instructions")]
     db = convert("".join(f"{time}.000000000,{value},,{name},1,100.00,,\n" for time, value, name in rows).encode())
     assert db.rows("SELECT value, missing FROM metrics WHERE metric = 'cpi'") == [(whole, missing)]
-    assert db.rows("SELECT time_ns, metric, value FROM interval_metrics") == [(10**9, "cpi", 2), (2 * 10**9, "cpi", None)]
+    assert db.rows("SELECT time_ns, metric, value FROM interval_metrics") == [
+        (10**9, "cpi", 2), (2 * 10**9, "cpi", None)]
 
 
 def test_metrics_per_interval_and_cpu(convert):

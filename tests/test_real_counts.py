@@ -13,7 +13,8 @@ EVENTS = ["-e", "task-clock,page-faults,context-switches"]
 GROUPINGS = [[], ["-r", "2"], ["-I", "50"], ["-I", "50", "--summary"], ["-a", "-A"], ["-a", "-A", "-I", "50"],
              ["-a", "--per-core"], ["-a", "--per-die"], ["-a", "--per-socket", "-I", "50"], ["-a", "--per-node"],
              ["--per-thread", "-p", str(os.getpid())]]
-BEFORE_EVENT = r"(\d[\d.,']*|<not counted>)(?:\W+unit)?\W+(?:msec\W+)?(?:event\W+)?(task-clock|page-faults|context-switches)"
+BEFORE_EVENT = (r"(\d[\d.,']*|<not counted>)(?:\W+unit)?\W+(?:msec\W+)?(?:event\W+)?"
+                r"(task-clock|page-faults|context-switches)")
 
 
 def stat(recorder, *options, stdout=None, env=None):
@@ -42,7 +43,8 @@ def test_printed_counts(convert, recorder, form, grouping):
 @pytest.fixture(scope="module")
 def german(tmp_path_factory):
     folder = tmp_path_factory.mktemp("locale")
-    if subprocess.run(["localedef", "-i", "de_DE", "-f", "ISO-8859-1", folder / "de_DE"], capture_output=True).returncode:
+    command = ["localedef", "-i", "de_DE", "-f", "ISO-8859-1", folder / "de_DE"]
+    if subprocess.run(command, capture_output=True).returncode:
         pytest.skip("no locale sources: install the package locales")
     return dict(LOCPATH=str(folder), LC_ALL="de_DE")
 
@@ -51,7 +53,8 @@ def german(tmp_path_factory):
 @pytest.mark.parametrize("options", [[], ["-r", "2"], ["-I", "100"]], ids="".join)
 def test_decimal_commas(convert, recorder, german, form, options):
     output = stat(recorder, *EVENTS, *form, *options, env=german)
-    expected = printed(re.sub(rb"\d\.\d{9},", b" ", output), lambda text: float(text.replace(".", "").replace(",", ".")))
+    expected = printed(re.sub(rb"\d\.\d{9},", b" ", output),
+                       lambda text: float(text.replace(".", "").replace(",", ".")))
     assert re.search(rb"\d,\d\d", output) and convert(output).rows("SELECT event, value FROM counters") == expected
 
 

@@ -6,7 +6,8 @@ import pytest
 
 from support.counters import ELAPSED, HEADING, as_csv, as_json, as_text, metrics
 
-COUNTS = [("cycles", 1234567), ("instructions:u", 890), ("branches", "<not counted>"), ("bus-cycles", "<not supported>")]
+COUNTS = [("cycles", 1234567), ("instructions:u", 890), ("branches", "<not counted>"),
+          ("bus-cycles", "<not supported>")]
 EXPECTED = [("cycles", 1234567, "counted"), ("instructions:u", 890, "counted"), ("branches", None, "not counted"),
             ("bus-cycles", None, "not supported")]
 SAVED = {
@@ -41,20 +42,24 @@ GERMAN = ELAPSED.replace(".", ",")
 
 
 @pytest.mark.parametrize("text, expected", [
-    (block("      1.251,44 msec task-clock   #    0,998 CPUs utilized", elapsed=GERMAN), dict(value=1251.44, unit="msec")),
+    (block("      1.251,44 msec task-clock   #    0,998 CPUs utilized", elapsed=GERMAN),
+     dict(value=1251.44, unit="msec")),
     (block("            85.981      page-faults", elapsed=GERMAN), dict(value=85981)),
     (block("     1\u202f085\u202f981      page-faults", elapsed=GERMAN), dict(value=1085981)),
     (block("         1'085'981      page-faults"), dict(value=1085981)),
     (block("         10,85,981      page-faults"), dict(value=1085981)),
-    (block("   5      cycles   #  1.0 GHz   ( +-  0.92% )  (49.91%)"), dict(value=5, noise_pct=0.92, running_pct=49.91)),
+    (block("   5      cycles   #  1.0 GHz   ( +-  0.92% )  (49.91%)"),
+     dict(value=5, noise_pct=0.92, running_pct=49.91)),
     (block("   5      cycles   /user.slice  #  1.0 GHz", "      #  0.5  stalled cycles"), dict(cgroup="/user.slice")),
     (block("CPU3      7      cs"), dict(cpu=3, value=7)),
     (block("S0-D0-L3-ID0     16     1,234      cs"), dict(scope="S0-D0-L3-ID0", value=1234)),
     (block("  my thread-2-77          12.50 msec task-clock"), dict(scope="my thread-2-77", tid=77, value=12.5)),
     (b"         1,234,567      cycles\n", dict(value=1234567)),
     (b"251,67,msec,task-clock,251668522,100,00,,\n", dict(value=251.67, unit="msec", running_pct=100)),
-    (b"0.100217813,S0,2,80,,cs,0,67%,200792191,49,00,,\n", dict(time_ns=100217813, scope="S0", value=80, noise_pct=0.67)),
-    (b"75,,software/config=2,period=1/,2024288,100.00,,\n,,,,,0.5,frontend\n", dict(event="software/config=2,period=1/")),
+    (b"0.100217813,S0,2,80,,cs,0,67%,200792191,49,00,,\n",
+     dict(time_ns=100217813, scope="S0", value=80, noise_pct=0.67)),
+    (b"75,,software/config=2,period=1/,2024288,100.00,,\n,,,,,0.5,frontend\n",
+     dict(event="software/config=2,period=1/")),
     (b"a,b-c-12,75,,cs,1,100.00,,\n", dict(scope="a,b-c-12", tid=12, value=75)),
     (b"N1;4;75;;cs;/a/b;1;100.00;;\n", dict(scope="N1", cgroup="/a/b", value=75)),
     (b"CPU1\t75\t\tcs:u\t1\t100.00\t\t\n", dict(cpu=1, event="cs:u")),
@@ -77,7 +82,7 @@ def test_one_count(convert, text, expected):
     (b"1,,cs,1,100.00,,\r\ndone75,,cs,1,100.00,,\r\n", 2, "workload"),
     (b"1,,cs,1,100.00,,\nstep-1,75,,cs,1,100.00,,\n", 2, "workload"),
     (b"1,,cs,1,100.00,,\n75,,my,event,1,100.00,,\n", 2, "name or start a cgroup"),
-    (b"1.50,msec,task-clock,n/a,100.00,,\n1,,cs,1,100.00,,\n", 1, "fields"),
+    (b"1.50,msec,task-clock,1,n/a,,\n1,,cs,1,100.00,,\n", 1, "fields"),
     (b"75::cycles:u:1:100.00::\n", 1, "name or start a cgroup"),
     (b"1,234;;cs;1;100.00;;\n", 1, "decimal mark"),
     (b'{\n "counter-value": "5",\n "event": "cs"\n}\n', 2, "one object a line"),

@@ -1,17 +1,13 @@
 #include "convert/pipeline/convert.h"
 
-#include "convert/base/output.h"
 #include "convert/pipeline/job.h"
 #include "convert/spe/cores.h"
 #include "convert/store/schema.h"
-#include "convert/store/store.h"
-
-#include <sys/stat.h>
-#include <unistd.h>
 
 struct conversion {
     const struct convert_request *request;
-    struct store store;
+    struct store *store;
+    unsigned stored;
     struct job *job; /* the one being written */
 };
 
@@ -24,23 +20,51 @@ static void report_progress(void *state, uint64_t rows)
     conversion->request->progress(conversion->request->state, input_display_name(job->path), read * written);
 }
 
+static bool keep(struct conversion *conversion, struct job *job, GError **err)
+{
+    const struct convert_request *request = conversion->request;
+    if (!store_trace(conversion->store, &job->trace, &job->analysis, job->path, job->content_hash, err) ||
+        !store_labels(conversion->store, &request->labels, err))
+        return false;
+    conversion->stored++;
+    request->stored(request->state, input_display_name(job->path), &job->trace);
+    return true;
+}
+
+/* Rows are written before the input is known to be good and new, and taken back if it is not.
+ * Errors here are the database's; the input's stays in the job. */
 static bool write_job(struct conversion *conversion, struct job *job, GError **err)
 {
     const struct convert_request *request = conversion->request;
-    struct store *store = &conversion->store;
+    struct store *store = conversion->store;
     conversion->job = job;
     if (!store_begin_trace(store, err) ||
         !store_accesses(store, &job->trace.accesses, report_progress, conversion, err))
-        return fail_in(err, request->output);
-    job_join(job);
-    if (job->error) {
-        g_propagate_error(err, g_steal_pointer(&job->error));
         return false;
+    job_join(job);
+    if (job->error)
+        return !request->keep_going || store_drop_accesses(store, err);
+    uint64_t earlier;
+    if (!store_find_trace(store, job->content_hash, &earlier, err))
+        return false;
+    if (!earlier)
+        return keep(conversion, job, err);
+    request->repeated(request->state, input_display_name(job->path), earlier);
+    return store_drop_accesses(store, err);
+}
+
+static bool finish_job(struct conversion *conversion, struct job *job, GError **err)
+{
+    const struct convert_request *request = conversion->request;
+    bool ok = write_job(conversion, job, err) || fail_in(err, request->output.path);
+    if (ok && job->error && request->keep_going) {
+        request->failed(request->state, job->error);
+    } else if (ok && job->error) {
+        g_propagate_error(err, g_steal_pointer(&job->error));
+        ok = false;
     }
-    if (!store_trace(store, &job->trace, &job->analysis, job->path, job->content_hash, err))
-        return fail_in(err, request->output);
-    request->stored(request->state, input_display_name(job->path), &job->trace);
-    return true;
+    job_free(job);
+    return ok;
 }
 
 bool check_cpu_model(const char *model, GError **err)
@@ -59,36 +83,24 @@ bool check_cpu_model(const char *model, GError **err)
                 others);
 }
 
-static bool check_inputs(const struct convert_request *request, GError **err)
-{
-    struct stat output, input;
-    if (stat(request->output, &output) != 0)
-        return true;
-    for (const char *const *path = request->inputs; *path; path++)
-        if ((strcmp(*path, "-") == 0 ? fstat(STDIN_FILENO, &input) : stat(*path, &input)) == 0 &&
-            input.st_dev == output.st_dev && input.st_ino == output.st_ino)
-            return fail(err, "%s: is both an input and the output", request->output);
-    return true;
-}
-
 bool convert(const struct convert_request *request, GError **err)
 {
-    g_auto(Output) output = {0};
-    if (!check_inputs(request, err) || !output_begin(&output, request->output, request->replace, err))
+    SCOPED_TARGET target;
+    if (!target_open(&target, &request->output, request->inputs, err))
         return false;
-    g_autofree char *folder = g_path_get_dirname(output.temp_path);
     struct trace_options options = request->trace;
-    options.scratch_folder = folder;
+    options.scratch_folder = target.folder;
 
-    struct conversion conversion = {.request = request};
-    bool ok =
-        store_open(&conversion.store, output.temp_path, output.fd, err) || fail_in(err, request->output);
-    for (const char *const *path = request->inputs; ok && *path; path++) {
-        struct job *job = job_start(*path, &options);
-        ok = write_job(&conversion, job, err);
-        job_free(job);
+    struct conversion conversion = {.request = request, .store = &target.store};
+    GQueue running = G_QUEUE_INIT;
+    bool ok = true;
+    for (const char *const *next = request->inputs; ok && (*next || running.length);) {
+        if (*next && running.length < request->jobs)
+            g_queue_push_tail(&running, job_start(*next++, &options));
+        else
+            ok = finish_job(&conversion, g_queue_pop_head(&running), err);
     }
-    ok = ok && (store_commit(&conversion.store, err) || fail_in(err, request->output));
-    store_close(&conversion.store);
-    return ok && output_commit(&output, err);
+    while (running.length)
+        job_free(g_queue_pop_head(&running));
+    return ok && (!conversion.stored || target_commit(&target, err));
 }

@@ -40,8 +40,9 @@ static bool looks_like_count(const char *line, const char *separator)
     g_autofree char *empty_run = g_strconcat(separator, separator, separator, NULL);
     g_auto(GStrv) fields = g_strsplit(line, separator, -1);
     guint count = g_strv_length(fields);
-    bool value_and_event =
-        count > 2 && g_ascii_isdigit(*fields[0]) && !*fields[1] && g_ascii_isalpha(*fields[2]);
+    bool value_and_event = count > 2 && g_ascii_isdigit(*fields[0]) &&
+                           g_strv_contains((const char *[]){"", "msec", "ns", NULL}, fields[1]) &&
+                           g_ascii_isalpha(*fields[2]);
     bool has_percentage = count >= USUAL_FIELDS && !strstr(line, empty_run) &&
                           g_regex_match(PATTERN("\\b\\d{1,3}[.,]00\\b"), line, 0, NULL);
     return g_strcmp0(found, separator) == 0 || value_and_event || has_percentage ||

@@ -7,7 +7,7 @@
 /* A journal or syncs would protect nothing here: the file takes its name only once it is whole. */
 static const char SETTINGS[] =
     "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
-    "PRAGMA locking_mode = EXCLUSIVE; PRAGMA secure_delete = OFF; BEGIN";
+    "PRAGMA locking_mode = EXCLUSIVE; PRAGMA secure_delete = OFF";
 
 static const char *const id_tables[ID_KINDS] = {
     [ID_TRACE] = "trace",        [ID_EVENT] = "event",
@@ -20,26 +20,38 @@ static const char *const id_tables[ID_KINDS] = {
     [ID_ACCESS] = "access",      [ID_LINE] = "line",
 };
 
-static bool select_number(sqlite3 *db, const char *sql, uint64_t *number, GError **err)
+static bool select_number(sqlite3 *db, const char *sql, const char *parameter, uint64_t *number, GError **err)
 {
     g_autoptr(sqlite3_stmt) statement = NULL;
     if (!database_prepare(db, sql, &statement, err))
         return false;
+    if (parameter)
+        sqlite3_bind_text(statement, 1, parameter, -1, SQLITE_STATIC);
     if (sqlite3_step(statement) != SQLITE_ROW)
         return database_fail(db, err);
     *number = (uint64_t)sqlite3_column_int64(statement, 0);
     return true;
 }
 
-bool store_open(struct store *store, const char *path, int fd, GError **err)
+static bool copy_from(sqlite3 *db, sqlite3 *earlier, GError **err)
+{
+    sqlite3_backup *backup = sqlite3_backup_init(db, "main", earlier, "main");
+    int status = backup ? sqlite3_backup_step(backup, -1) : SQLITE_ERROR;
+    sqlite3_backup_finish(backup);
+    return status == SQLITE_DONE || fail(err, "cannot copy it: %s", sqlite3_errstr(status));
+}
+
+bool store_open(struct store *store, const char *path, int fd, sqlite3 *earlier, GError **err)
 {
     *store = (struct store){.fd = fd};
     if (sqlite3_open_v2(path, &store->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK)
         return database_fail(store->db, err);
-    uint64_t version = 0;
-    return database_exec(store->db, SETTINGS, err) &&
-           select_number(store->db, "PRAGMA user_version", &version, err) &&
-           (version || schema_create(store->db, err)) && (store->feed = feed_attach(store->db, err));
+    sqlite3 *db = store->db;
+    /* The copy may bring a journal mode of its own, if a user has set one. */
+    return database_exec(db, SETTINGS, err) &&
+           (!earlier || (copy_from(db, earlier, err) && database_exec(db, SETTINGS, err))) &&
+           database_exec(db, "BEGIN", err) && (earlier || schema_create(db, err)) &&
+           (store->feed = feed_attach(db, err));
 }
 
 bool store_commit(struct store *store, GError **err)
@@ -54,13 +66,23 @@ void store_close(struct store *store)
     g_clear_pointer(&store->db, sqlite3_close);
 }
 
+bool store_highest_id(struct store *store, const char *table, uint64_t *id, GError **err)
+{
+    g_autofree char *sql = g_strdup_printf("SELECT max(rowid) FROM %s", table);
+    return select_number(store->db, sql, NULL, id, err);
+}
+
+bool store_find_trace(struct store *store, const char *content_hash, uint64_t *trace_id, GError **err)
+{
+    return select_number(store->db, "SELECT max(trace_id) FROM trace WHERE content_hash = ?", content_hash,
+                         trace_id, err);
+}
+
 bool store_begin_trace(struct store *store, GError **err)
 {
-    for (int kind = 0; kind < ID_KINDS; kind++) {
-        g_autofree char *sql = g_strdup_printf("SELECT max(rowid) FROM %s", id_tables[kind]);
-        if (!select_number(store->db, sql, &store->bases[kind], err))
+    for (int kind = 0; kind < ID_KINDS; kind++)
+        if (!store_highest_id(store, id_tables[kind], &store->bases[kind], err))
             return false;
-    }
     store->trace_id = store->bases[ID_TRACE] + 1;
     return true;
 }

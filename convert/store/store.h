@@ -33,11 +33,15 @@ struct store {
     uint64_t trace_id;
 };
 
-/* Opens an empty file or a perfmemdb database, and starts the one transaction. Close it after a failure too.
- */
-bool store_open(struct store *store, const char *path, int fd, GError **err);
+/* Fills an empty file with the schema, or with a copy of `earlier` if that is not NULL, and starts the one
+ * transaction. Close the store after a failure too. */
+bool store_open(struct store *store, const char *path, int fd, sqlite3 *earlier, GError **err);
 bool store_commit(struct store *store, GError **err);
 void store_close(struct store *store);
+
+/* Both give 0 if there is none. */
+bool store_highest_id(struct store *store, const char *table, uint64_t *id, GError **err);
+bool store_find_trace(struct store *store, const char *content_hash, uint64_t *trace_id, GError **err);
 
 /* Picks the ids for the next trace. */
 bool store_begin_trace(struct store *store, GError **err);
@@ -54,3 +58,10 @@ bool store_drop_accesses(struct store *store, GError **err);
 /* Writes all else, once the trace is finished. */
 bool store_trace(struct store *store, struct trace *trace, struct analysis *analysis, const char *path,
                  const char *content_hash, GError **err);
+
+struct label {
+    const char *key, *value;
+};
+
+/* Adds the table's struct label to the latest trace. */
+bool store_labels(struct store *store, const struct table *labels, GError **err);

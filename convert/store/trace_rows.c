@@ -91,3 +91,16 @@ bool store_trace(struct store *store, struct trace *trace, struct analysis *anal
            insert_table(&context, "diagnostic", &TABLE_OVER(trace->notes->pdata, trace->notes->len),
                         diagnostic_row, err);
 }
+
+static void label_row(struct cells *row, const void *entry, const struct row_context *context)
+{
+    const struct label *label = entry;
+    put_trace_id(row, context);
+    put_text(row, label->key);
+    put_text(row, label->value);
+}
+
+bool store_labels(struct store *store, const struct table *labels, GError **err)
+{
+    return insert_table(&(struct row_context){.store = store}, "label", labels, label_row, err);
+}

@@ -9,6 +9,7 @@ enum { EXIT_OK, EXIT_CHECK_FAILED, EXIT_ERROR, EXIT_INCONCLUSIVE };
 /* Subcommands. argv[0] is the subcommand's name; the result is the exit status. */
 int cmd_convert(int argc, char **argv);
 int cmd_dump(int argc, char **argv);
+int cmd_merge(int argc, char **argv);
 int cmd_query(int argc, char **argv);
 int cmd_report(int argc, char **argv);
 

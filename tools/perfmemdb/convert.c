@@ -6,14 +6,36 @@
 
 #include <inttypes.h>
 
+enum { DEFAULT_JOBS_MAX = 4, JOBS_MAX = 64 };
+
+struct display {
+    struct progress progress;
+    bool any_failed;
+};
+
 static void on_progress(void *state, const char *input, double fraction)
 {
-    progress_show(state, input, fraction);
+    progress_show(&((struct display *)state)->progress, input, fraction);
+}
+
+static void on_repeated(void *state, const char *input, uint64_t trace_id)
+{
+    progress_clear(&((struct display *)state)->progress);
+    cli_say("%s: skipped: the database has it already, as trace %" PRIu64 ", whose labels stand", input,
+            trace_id);
+}
+
+static void on_failed(void *state, const GError *cause)
+{
+    struct display *display = state;
+    progress_clear(&display->progress);
+    display->any_failed = true;
+    cli_fail(cause);
 }
 
 static void on_stored(void *state, const char *input, const struct trace *trace)
 {
-    progress_clear(state);
+    progress_clear(&((struct display *)state)->progress);
     g_autofree char *readings = g_strdup_printf("%" PRIu64 " counter readings", trace->readings.count);
     if (trace_is_stat(trace))
         cli_say("%s: stored %s", input, readings);
@@ -26,11 +48,34 @@ static void on_stored(void *state, const char *input, const struct trace *trace)
     print_notes(input, trace->notes);
 }
 
+/* The labels point into `arguments`. */
+static bool parse_labels(char **arguments, struct table *labels, GError **err)
+{
+    for (; arguments && *arguments; arguments++) {
+        char *key = *arguments, *equals = strchr(key, '=');
+        if (!equals || equals == key)
+            return fail(err, "--label %s is not KEY=VALUE", key);
+        *equals = '\0';
+        TABLE_FOREACH (const struct label, label, labels)
+            if (strcmp(label->key, key) == 0)
+                return fail(err, "--label %s is given twice", key);
+        *(struct label *)table_append(labels) = (struct label){key, equals + 1};
+    }
+    return true;
+}
+
 static bool check_usage(int argc, const struct convert_request *request, int line_size, GError **err)
 {
     if (argc < 2)
         return fail(err, "name a recording to convert; see 'perfmemdb convert --help'");
-    if (!request->output)
+    int standard_inputs = 0;
+    for (const char *const *input = request->inputs; *input; input++)
+        standard_inputs += strcmp(*input, "-") == 0;
+    if (standard_inputs > 1)
+        return fail(err, "standard input can be read only once");
+    if (request->jobs < 1 || request->jobs > JOBS_MAX)
+        return fail(err, "--jobs must be from 1 to %d", JOBS_MAX);
+    if (!request->output.path)
         return fail(err, "name the database to write with -o");
     if (line_size != -1 && !is_line_size((uint64_t)line_size))
         return fail(err, "--line-size must be a power of two from 8 to 4096");
@@ -48,10 +93,17 @@ int cmd_convert(int argc, char **argv)
     g_autofree char *cpu_model = NULL;
     g_autofree char *kallsyms = NULL;
     g_auto(GStrv) symbols = NULL;
-    gboolean force = false, strict = false;
-    int line_size = -1;
+    g_auto(GStrv) labels = NULL;
+    gboolean append = false, force = false, keep_going = false, strict = false;
+    int line_size = -1, jobs = MIN((int)g_get_num_processors(), DEFAULT_JOBS_MAX);
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The database to write", "DB"},
+        {"label", 0, 0, G_OPTION_ARG_STRING_ARRAY, &labels, "Label every input; may be repeated",
+         "KEY=VALUE"},
+        {"append", 0, 0, G_OPTION_ARG_NONE, &append, "Add to DB if it exists", NULL},
+        {"keep-going", 0, 0, G_OPTION_ARG_NONE, &keep_going, "Store the good inputs even if some are bad",
+         NULL},
+        {"jobs", 'j', 0, G_OPTION_ARG_INT, &jobs, "Decode N inputs at once", "N"},
         {"force", 0, 0, G_OPTION_ARG_NONE, &force, "Replace DB if it exists", NULL},
         {"strict", 0, 0, G_OPTION_ARG_NONE, &strict, "Refuse a cut-off or damaged input", NULL},
         {"cpu-model", 0, 0, G_OPTION_ARG_STRING, &cpu_model,
@@ -71,11 +123,13 @@ int cmd_convert(int argc, char **argv)
                    entries, &err))
         return cli_fail(err);
 
-    struct progress progress = {0};
+    struct display display = {0};
     struct convert_request request = {
         .inputs = (const char *const *)argv + 1,
-        .output = output,
-        .replace = force,
+        .output = {output, append, force},
+        .labels = TABLE_OF(struct label),
+        .jobs = (unsigned)jobs,
+        .keep_going = keep_going,
         .trace = {.cpu_model = cpu_model,
                   .line_size = (uint32_t)MAX(line_size, 0),
                   .symbol_folders = (const char *const *)symbols,
@@ -83,9 +137,15 @@ int cmd_convert(int argc, char **argv)
                   .strict = strict},
         .progress = on_progress,
         .stored = on_stored,
-        .state = &progress,
+        .repeated = on_repeated,
+        .failed = on_failed,
+        .state = &display,
     };
-    bool ok = check_usage(argc, &request, line_size, &err) && convert(&request, &err);
-    progress_clear(&progress);
-    return ok ? EXIT_OK : cli_fail(err);
+    bool ok = check_usage(argc, &request, line_size, &err) && parse_labels(labels, &request.labels, &err) &&
+              convert(&request, &err);
+    table_free(&request.labels);
+    progress_clear(&display.progress);
+    if (!ok)
+        return cli_fail(err);
+    return display.any_failed ? EXIT_ERROR : EXIT_OK;
 }

@@ -15,6 +15,7 @@ static const struct command {
     {"convert", cmd_convert, "Convert recordings to a database"},
     {"report", cmd_report, "Print the cache-level, snoop and contention reports, or any view"},
     {"query", cmd_query, "Run a SQL query on a database"},
+    {"merge", cmd_merge, "Copy several databases into one"},
     {"dump", cmd_dump, "Print a recording's records and packets"},
 };
 

@@ -1,0 +1,134 @@
+"""Many inputs in one database: labels, appends, merges, retries and bad inputs."""
+
+import sqlite3
+import subprocess
+from contextlib import closing
+
+import pytest
+
+from support.hardware import load, store
+from support.product import Database
+from synth import MEMORY_SAMPLE, Event, Recording, Sample
+
+
+@pytest.fixture(scope="module")
+def inputs(perfmemdb, make_trace):
+    def small(n):
+        recording = Recording(Event(sample_type=MEMORY_SAMPLE | Sample.CALLCHAIN))
+        recording.mmap2(100, 0x400000, 0x300000, f"/gone/app{n}")
+        for turn in range(10 + n):
+            recording.sample(tid=101, data_src=store("hit l1", "l1"), callchain=[0x401000, 0x402000 + turn])
+            recording.sample(tid=102, addr=0x601008, data_src=load("hit l3", "l3", "hitm"))
+            recording.sample(addr=0, data_src=0)
+        return perfmemdb.save(recording)
+
+    return [small(0), make_trace("spe"), *map(small, range(1, 5))]
+
+
+def contents(path):
+    db = Database(path)
+    assert db.rows("PRAGMA foreign_key_check") == []
+    return {table: db.rows(f"SELECT * FROM {table}")
+            for table in db.column("SELECT name FROM sqlite_master WHERE type = 'table'")}
+
+
+@pytest.fixture(scope="module")
+def together(convert, inputs):
+    return contents(convert(*inputs, "--jobs", "1", "--label", "suite=a=b"))
+
+
+def test_labels(convert, inputs):
+    db = convert(*inputs[2:4], "--label", "branch=main", "--label", "note=")
+    assert db.rows("SELECT * FROM labels") == [
+        (1, "branch", "main"), (1, "note", ""), (2, "branch", "main"), (2, "note", "")]
+
+
+def test_rows_do_not_depend_on_jobs(convert, inputs, together):
+    assert contents(convert(*inputs, "--jobs", "5", "--label", "suite=a=b")) == together
+
+
+def test_appends_with_retries_equal_one_run(perfmemdb, inputs, together, tmp_path):
+    for batch in inputs[:2], inputs[:1], inputs[1:4] + inputs[3:]:
+        process = perfmemdb.run("convert", *batch, "-o", tmp_path / "all.db", "--append", "--label", "suite=a=b")
+    assert process.stderr.count("has it already") == 2
+    assert contents(tmp_path / "all.db") == together
+
+
+def test_merge_equals_one_run(perfmemdb, convert, inputs, together, tmp_path):
+    first, second, third = (convert(*part, "--label", "suite=a=b") for part in (inputs[:2], inputs[2:5], inputs[5:]))
+    perfmemdb.run("merge", first, second, first, "-o", tmp_path / "all.db")
+    assert "--force" in perfmemdb.run("merge", third, "-o", tmp_path / "all.db", status=2).stderr
+    perfmemdb.run("merge", third, "-o", tmp_path / "all.db", "--append")
+    assert contents(tmp_path / "all.db") == together
+
+
+def test_merge_takes_only_the_traces_that_are_new(perfmemdb, convert, inputs, tmp_path):
+    perfmemdb.run("merge", convert(inputs[2]), convert(*inputs[2:5]), "-o", tmp_path / "all.db")
+    perfmemdb.run("convert", inputs[5], "-o", tmp_path / "all.db", "--append")
+    question = "SELECT trace_id, dso, count(*), count(line_id) FROM accesses GROUP BY 1, 2"
+    assert Database(tmp_path / "all.db").rows(question) == [
+        (n, f"/gone/app{n}", 20 + 2 * n, 20 + 2 * n) for n in (1, 2, 3, 4)]
+    assert contents(tmp_path / "all.db")
+
+
+@pytest.fixture(scope="module")
+def bad_at_the_end(perfmemdb):
+    recording = Recording()
+    for _ in range(3000):
+        recording.sample()
+        recording.finished_round()
+    recording.chunks.append(bytes(8))
+    return perfmemdb.save(recording)
+
+
+def test_keep_going(perfmemdb, inputs, together, bad_at_the_end, tmp_path):
+    process = perfmemdb.run("convert", bad_at_the_end, *inputs[:3], tmp_path / "gone", *inputs[3:], "--keep-going",
+                            "--label", "suite=a=b", "-o", tmp_path / "all.db", status=2)
+    assert f"{bad_at_the_end}: offset" in process.stderr and "gone: cannot open" in process.stderr
+    assert contents(tmp_path / "all.db") == together
+
+
+def test_keep_going_with_nothing_good_writes_nothing(perfmemdb, tmp_path):
+    perfmemdb.run("convert", tmp_path / "gone", "--keep-going", "-o", tmp_path / "all.db", status=2)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_append_is_all_or_nothing(perfmemdb, convert, inputs, bad_at_the_end):
+    db = convert(inputs[0])
+    before = db.path.read_bytes()
+    perfmemdb.run("convert", inputs[2], bad_at_the_end, inputs[3], "-o", db, "--append", status=2)
+    assert db.path.read_bytes() == before
+
+
+def test_appends_at_once_all_land(perfmemdb, inputs, tmp_path):
+    output = tmp_path / "all.db"
+    running = [subprocess.Popen([perfmemdb.path, "convert", path, "-o", output, "--append"], stderr=subprocess.DEVNULL)
+               for path in inputs * 2]
+    assert [process.wait(timeout=120) for process in running] == [0] * len(running)
+    assert sorted(Database(output).column("SELECT path FROM traces")) == sorted(map(str, inputs))
+    assert Database(output).column("PRAGMA integrity_check") == ["ok"]
+    assert list(tmp_path.iterdir()) == [output]
+
+
+def test_append_keeps_a_users_tables_and_permissions(perfmemdb, convert, inputs):
+    db = convert(inputs[0])
+    with closing(sqlite3.connect(db)) as connection:
+        connection.executescript("CREATE TABLE mine AS SELECT 7 AS trace_id; PRAGMA journal_mode = WAL")
+    db.path.chmod(0o640)
+    perfmemdb.run("merge", convert(inputs[2]), "-o", db, "--append")
+    assert db.rows("SELECT (SELECT count(*) FROM traces), * FROM mine") == [(2, 7)]
+    assert db.path.stat().st_mode & 0o777 == 0o640
+    assert db.value("PRAGMA journal_mode") != "wal"
+
+
+def test_append_refuses_a_file_that_is_no_database_of_ours(perfmemdb, inputs, tmp_path):
+    (tmp_path / "notes.db").write_text("my notes")
+    assert "notes.db" in perfmemdb.run("convert", inputs[0], "-o", tmp_path / "notes.db", "--append", status=2).stderr
+    assert (tmp_path / "notes.db").read_text() == "my notes"
+
+
+@pytest.mark.parametrize("options, cause", [
+    (["--label", "main"], "KEY=VALUE"), (["--label", "a=1", "--label", "a=2"], "twice"), (["--jobs", "0"], "--jobs"),
+    (["--append", "--force"], "not both"), (["-", "-"], "only once")])
+def test_bad_usage(perfmemdb, inputs, tmp_path, options, cause):
+    assert cause in perfmemdb.run("convert", inputs[0], "-o", tmp_path / "all.db", *options, status=2).stderr
