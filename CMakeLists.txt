@@ -27,7 +27,8 @@ pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET glib-2.0 sqlite3 zlib libzstd li
 find_library(IBERTY iberty REQUIRED)
 
 include(tools/cmake/Embed.cmake)
-embed_files(${CMAKE_BINARY_DIR}/embedded_files.c schema/*.sql queries/*.sql)
+embed_files(${CMAKE_BINARY_DIR}/embedded_files.c schema/*.sql queries/*.sql
+            tools/perfmemdb/html/*.css tools/perfmemdb/html/*.html)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS convert/*.c)
 add_library(convert STATIC ${library_sources} ${CMAKE_BINARY_DIR}/embedded_files.c)

@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-static const struct format *const formats[] = {&format_table, &format_csv, &format_json, &format_markdown};
+static const struct format *const formats[] = {&format_table, &format_csv, &format_json, &format_markdown,
+                                               &format_html};
 
 bool format_find(const char *name, const struct format **format, GError **err)
 {

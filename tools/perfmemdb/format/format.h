@@ -21,6 +21,7 @@ struct printer {
     bool several;     /* more than one result may follow, so each shows its name */
     size_t max_width; /* for tables: elide text to fit this many columns; 0 for never */
     unsigned printed; /* headings so far */
+    bool begun;       /* the format has written what opens its document */
 };
 
 struct format {
@@ -34,11 +35,12 @@ struct format {
     void (*end)(struct printer *printer);
 };
 
-extern const struct format format_table, format_csv, format_json, format_markdown;
+extern const struct format format_table, format_csv, format_json, format_markdown, format_html;
 
 #define FORMAT_OPTION(name)                                                                                  \
     {                                                                                                        \
-        "format", 0, 0, G_OPTION_ARG_STRING, (name), "table (the default), csv, json or markdown", "FORMAT"  \
+        "format", 0, 0, G_OPTION_ARG_STRING, (name), "table (the default), csv, json, markdown or html",     \
+            "FORMAT"                                                                                         \
     }
 
 /* A NULL name gives the table format. */

@@ -68,6 +68,11 @@ static struct cell read_cell(const struct result *result, int column)
     }
 }
 
+char *grid_cell_text(const struct result *result, int column)
+{
+    return read_cell(result, column).text;
+}
+
 static char *render(const struct grid *grid, const struct cell *cell, size_t width)
 {
     return cell->is_text ? grid->style->render(cell->text, width) : g_strdup(cell->text);

@@ -17,3 +17,6 @@ struct grid_style {
  * bounded and columns may widen between pages. To fit the printer's max_width, text is elided;
  * numbers never are, and if they alone are too wide the last columns are left out. */
 void grid_print(const struct grid_style *style, struct printer *printer, struct result *result);
+
+/* A cell of the current row as a grid shows it: printable, a real rounded, NULL as "-". Free with g_free. */
+char *grid_cell_text(const struct result *result, int column);
