@@ -3,6 +3,7 @@
 #include "convert/base/output.h"
 #include "tools/perfmemdb/brief.h"
 #include "tools/perfmemdb/cli.h"
+#include "tools/perfmemdb/html/page.h"
 
 #include <sys/stat.h>
 
@@ -60,6 +61,9 @@ static bool print_view(struct printer *printer, const struct report *report, con
 static bool print_report(const struct report *report, FILE *out, GError **err)
 {
     struct printer printer = {.format = report->format, .out = out};
+    if (!report->views[0] && report->format == &format_html)
+        return page_print(out, report->db, report->db_path, &report->selection, err) ||
+               fail_in(err, report->db_path);
     if (!report->views[0] && report->format->sentence)
         return brief_print(&printer, report->db, &report->selection, err) || fail_in(err, report->db_path);
 

@@ -7,7 +7,7 @@
 static void begin(struct printer *printer, const char *title)
 {
     if (!printer->begun)
-        markup_begin(printer->out, title);
+        markup_begin(printer->out, title, "");
     printer->begun = true;
 }
 

@@ -26,7 +26,7 @@ void markup_sentence(FILE *out, const char *text)
     fputs(marked ? marked : escaped, out);
 }
 
-void markup_begin(FILE *out, const char *title)
+void markup_begin(FILE *out, const char *title, const char *more_style)
 {
     fputs("<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
           "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
@@ -34,5 +34,6 @@ void markup_begin(FILE *out, const char *title)
           "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>",
           out);
     markup_text(out, title, strlen(title));
-    fprintf(out, "</title>\n<style>\n%s</style>\n<body>\n", embedded_text("tools/perfmemdb/html/base.css"));
+    fprintf(out, "</title>\n<style>\n%s%s</style>\n<body>\n", embedded_text("tools/perfmemdb/html/base.css"),
+            more_style);
 }

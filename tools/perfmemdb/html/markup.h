@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 /* Writes all that precedes the content, which may simply end: HTML needs no closing body or html tag. */
-void markup_begin(FILE *out, const char *title);
+void markup_begin(FILE *out, const char *title, const char *more_style);
 
 /* Writes any bytes as text, fit for an element or a quoted attribute. */
 void markup_text(FILE *out, const char *bytes, size_t length);

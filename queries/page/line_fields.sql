@@ -1,0 +1,22 @@
+-- Which fields, or variables without fields, lie in the line?
+-- Each is drawn from its first sampled byte, and ends no later than the next begins.
+WITH used AS (
+  SELECT coalesce(d.field, v.name) AS field, d.field_type, coalesce(d.field_size, v.size) AS size,
+         min(u.line_offset) AS line_offset, sum(u.contended_loads + u.contended_stores) AS waits
+  FROM line_use AS u
+  JOIN data_site AS d USING (data_site_id)
+  JOIN data_object AS o USING (object_id)
+  JOIN variable AS v USING (variable_id)
+  WHERE u.line_id = :line_id
+  GROUP BY 1, 2, 3
+), shown AS (
+  SELECT *, count(*) OVER () AS total,
+         lead(line_offset, 1, :line_size) OVER (ORDER BY line_offset) - line_offset AS room
+  FROM used
+  ORDER BY waits DESC, line_offset
+  LIMIT :picture_limit
+)
+SELECT field, field_type, line_offset, total, total > :picture_limit AS left_out,
+       1e2 * line_offset / :line_size AS x, 1e2 * min(size, room) / :line_size AS width
+FROM shown
+ORDER BY line_offset;

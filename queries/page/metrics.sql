@@ -1,0 +1,4 @@
+-- What do the counters say about the caches?
+SELECT metric, value, unit, coalesce('missing ' || missing, description) AS meaning
+FROM metrics
+WHERE trace_id = :trace_id AND inputs_recorded > 0;
