@@ -169,3 +169,13 @@ def test_counters(browse, report, convert):
     assert "Findings" not in page.texts("h2")
     assert page.rows(".counters")[0] == ["cycles", "3,000,000", ""]
     assert "25.00" in [row[1] for row in page.rows(".metrics")]
+
+
+def test_a_comparison_gains_bars_and_badges(browse, perfmemdb, convert):
+    sql = ("SELECT 'worse' AS change, 10 AS before, 40 AS after UNION ALL SELECT 'gone', 7, 0 "
+           "UNION ALL SELECT '\"><b>', NULL, NULL")
+    page = browse(perfmemdb.run("query", convert(sharing()), sql, "--format", "html").stdout)
+    assert page.rows("table") == [["worse", "10", "40", ""], ["gone", "7", "0", ""], ['"><b>', "-", "-", ""]]
+    assert page.texts(".badge") == ["worse", "gone"]
+    widths = [bar.width for bar in page.all(".pair i")]
+    assert [width / max(widths) for width in widths] == pytest.approx([0.25, 1, 1, 0], abs=0.01)

@@ -1,7 +1,9 @@
-/* Headings, sentences and tables as one self-contained page, streamed. */
+/* Headings, sentences and tables as one self-contained page, streamed.
+ * Adjacent columns `before` and `after` gain a pair of bars, and the verdicts in a column `change` become badges. */
 #include "tools/perfmemdb/format/grid.h"
 #include "tools/perfmemdb/html/markup.h"
 
+#include <math.h>
 #include <string.h>
 
 static void begin(struct printer *printer, const char *title)
@@ -24,6 +26,41 @@ static bool holds_number(const struct result *result, int column)
     return type == SQLITE_INTEGER || type == SQLITE_FLOAT;
 }
 
+static bool is_named(const struct result *result, int column, const char *name)
+{
+    return column >= 0 && g_str_equal(sqlite3_column_name(result->statement, column), name);
+}
+
+static bool ends_comparison(const struct result *result, int column)
+{
+    return is_named(result, column - 1, "before") && is_named(result, column, "after");
+}
+
+/* Each row has its own scale, since rows may differ in unit. */
+static void write_bars(FILE *out, const struct result *result, int after_column)
+{
+    double before = sqlite3_column_double(result->statement, after_column - 1);
+    double after = sqlite3_column_double(result->statement, after_column);
+    double larger = MAX(before, after);
+    fputs("<td class=\"pair\">", out);
+    if (before >= 0 && after >= 0 && larger > 0 && isfinite(larger))
+        fprintf(out, "<i class=\"before\" style=\"width:%.1f%%\"></i><i class=\"after\" style=\"width:%.1f%%\"></i>",
+                before / larger * 100, after / larger * 100);
+    fputs("</td>", out);
+}
+
+static void write_cell(FILE *out, const struct result *result, int column, bool is_number)
+{
+    static const char *const changes[] = {"new", "worse", "better", "gone", NULL};
+    g_autofree char *text = grid_cell_text(result, column);
+    if (is_named(result, column, "change") && g_strv_contains(changes, text))
+        fprintf(out, "<td><span class=\"badge %s\">%s</span></td>", text, text);
+    else
+        write_element(out, "td", is_number, text);
+    if (ends_comparison(result, column))
+        write_bars(out, result, column);
+}
+
 /* Rows are streamed, so the first decides how each column is aligned. */
 static void print_rows(struct printer *printer, struct result *result)
 {
@@ -35,14 +72,14 @@ static void print_rows(struct printer *printer, struct result *result)
     for (int i = 0; i < count; i++) {
         numeric[i] = holds_number(result, i);
         write_element(out, "th", numeric[i], sqlite3_column_name(result->statement, i));
+        if (ends_comparison(result, i))
+            fputs("<th class=\"key\"><i class=\"before\"></i>before <i class=\"after\"></i>after</th>", out);
     }
     fputs("</tr></thead>\n", out);
     for (; result->has_row && !ferror(out); result_next(result)) {
         fputs("<tr>", out);
-        for (int i = 0; i < count; i++) {
-            g_autofree char *text = grid_cell_text(result, i);
-            write_element(out, "td", numeric[i], text);
-        }
+        for (int i = 0; i < count; i++)
+            write_cell(out, result, i, numeric[i]);
         fputs("</tr>\n", out);
     }
     fputs("</table></div>\n", out);
