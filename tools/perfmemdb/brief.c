@@ -43,14 +43,8 @@ static void print_sentences(struct printer *printer, struct result *result)
     }
 }
 
-static bool print_section(struct printer *printer, sqlite3 *db, const char *sql, gint64 trace,
-                          const struct selection *selection, GError **err)
+bool brief_print_section(struct printer *printer, const char *sql, sqlite3_stmt *statement, GError **err)
 {
-    g_autoptr(sqlite3_stmt) statement = NULL;
-    if (!database_prepare(db, sql, &statement, err))
-        return false;
-    bind_if_used(statement, ":trace", trace);
-    bind_if_used(statement, ":limit", section_limit(sql, selection));
     struct result result;
     if (!result_start(&result, statement, 0, err))
         return false;
@@ -68,6 +62,17 @@ static bool print_section(struct printer *printer, sqlite3 *db, const char *sql,
     else
         printer->format->rows(printer, &result);
     return result_finish(&result, err);
+}
+
+static bool print_section(struct printer *printer, sqlite3 *db, const char *sql, gint64 trace,
+                          const struct selection *selection, GError **err)
+{
+    g_autoptr(sqlite3_stmt) statement = NULL;
+    if (!database_prepare(db, sql, &statement, err))
+        return false;
+    bind_if_used(statement, ":trace", trace);
+    bind_if_used(statement, ":limit", section_limit(sql, selection));
+    return brief_print_section(printer, sql, statement, err);
 }
 
 static bool print_sections(struct printer *printer, sqlite3 *db, gint64 trace, bool sampled,

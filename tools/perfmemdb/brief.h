@@ -20,3 +20,6 @@ struct selection {
 
 /* The printer's format must have sentences. */
 bool brief_print(struct printer *printer, sqlite3 *db, const struct selection *selection, GError **err);
+
+/* Prints one section, given its text and a statement prepared from it. */
+bool brief_print_section(struct printer *printer, const char *sql, sqlite3_stmt *statement, GError **err);

@@ -15,6 +15,8 @@ static const struct command {
     {"convert", cmd_convert, "Convert recordings to a database"},
     {"report", cmd_report, "Print the cache-level, snoop and contention reports, or any view"},
     {"query", cmd_query, "Run a SQL query on a database"},
+    {"diff", cmd_diff, "Show what changed between two databases"},
+    {"check", cmd_check, "Fail on new contention, or on rules of your own"},
     {"merge", cmd_merge, "Copy several databases into one"},
     {"dump", cmd_dump, "Print a recording's records and packets"},
 };

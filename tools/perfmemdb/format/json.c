@@ -1,15 +1,11 @@
 /* An array of objects, streamed a row a line. Several results are members of one object. */
-#include "tools/perfmemdb/format/format.h"
+#include "tools/perfmemdb/format/json.h"
 
-#include <jansson.h>
 #include <math.h>
-
-/* 15 digits, as SQLite prints reals: 0.1 stays 0.1. ASCII, so that no control character is written raw. */
-static const size_t dump_flags = JSON_ENCODE_ANY | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15);
 
 static void write_and_free(FILE *out, json_t *value)
 {
-    json_dumpf(value, out, dump_flags);
+    json_dumpf(value, out, DUMP_FLAGS);
     json_decref(value);
 }
 
@@ -31,8 +27,7 @@ static json_t *cell_value(const struct result *result, int column)
     }
 }
 
-/* Column names, a repeated one numbered ("id", "id:1") so that no value is lost. */
-static GPtrArray *unique_keys(sqlite3_stmt *statement)
+GPtrArray *unique_keys(sqlite3_stmt *statement)
 {
     GPtrArray *keys = g_ptr_array_new_with_free_func(g_free);
     for (int column = 0; column < sqlite3_column_count(statement); column++) {
@@ -47,17 +42,22 @@ static GPtrArray *unique_keys(sqlite3_stmt *statement)
     return keys;
 }
 
+json_t *row_object(const struct result *result, const GPtrArray *keys)
+{
+    json_t *row = json_object();
+    for (guint column = 0; column < keys->len; column++)
+        json_object_set_new(row, keys->pdata[column], cell_value(result, (int)column));
+    return row;
+}
+
 static void print_rows(struct printer *printer, struct result *result)
 {
     g_autoptr(GPtrArray) keys = unique_keys(result->statement);
     bool first = true;
     putc('[', printer->out);
     for (; result->has_row && !ferror(printer->out); result_next(result)) {
-        json_t *row = json_object();
-        for (guint column = 0; column < keys->len; column++)
-            json_object_set_new(row, keys->pdata[column], cell_value(result, (int)column));
         fputs(first ? "\n  " : ",\n  ", printer->out);
-        write_and_free(printer->out, row);
+        write_and_free(printer->out, row_object(result, keys));
         first = false;
     }
     /* After a failure the array stays open, so that no parser takes it for the whole result. */

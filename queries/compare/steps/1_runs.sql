@@ -1,0 +1,47 @@
+-- The traces of both sides. Source 0 is the checked database. A trace in several baselines counts once.
+CREATE TEMP TABLE runs AS
+SELECT CASE WHEN source = 0 THEN 'after' ELSE 'before' END AS side, min(source) AS source, trace_id, benchmark, path,
+       counts_only, accesses, seconds, period, lost_pct, complete, contention_observable, why_unobservable
+FROM copied_runs
+GROUP BY source = 0, benchmark, content_hash;
+CREATE INDEX temp.runs_by_trace ON runs (source, trace_id);
+
+CREATE TEMP VIEW benchmarks AS
+SELECT benchmark FROM runs UNION SELECT '' WHERE NOT EXISTS (SELECT 1 FROM runs) ORDER BY 1;
+
+-- The recordings of each benchmark and side, added up.
+CREATE TEMP TABLE sides AS
+SELECT benchmark, side, count(*) AS runs, sum(accesses) AS accesses, sum(seconds) AS seconds, avg(period) AS period
+FROM runs WHERE NOT counts_only
+GROUP BY benchmark, side;
+
+-- Why a benchmark cannot be judged.
+CREATE TEMP TABLE obstacles AS
+WITH faults AS (
+  SELECT benchmark, CASE side WHEN 'before' THEN 'the baseline''s ' ELSE '' END || path AS trace,
+         CASE WHEN accesses = 0 THEN 'it has no memory samples; record with perf c2c record'
+              WHEN NOT contention_observable THEN coalesce(why_unobservable, 'contention cannot be seen')
+              WHEN NOT complete THEN 'it is cut off, unfinished or damaged'
+              WHEN lost_pct > max_loss THEN printf('%.0f%% of its samples were lost; record with a larger -m '
+                                                   || 'or a longer period (-c)', lost_pct)
+              -- A run with a handful of samples needs no rate: it is too quiet to fail.
+              WHEN seconds IS NULL AND has_baseline AND (side = 'before' OR accesses >= min_samples)
+                THEN 'it spans no time, so it has no rates; record with timestamps' END AS fault
+  FROM runs, limits WHERE NOT counts_only
+), settings AS (
+  SELECT DISTINCT r.benchmark, s.setting, r.side, s.value
+  FROM copied_settings AS s JOIN runs AS r USING (source, trace_id)
+  WHERE NOT r.counts_only ORDER BY 1, 2, 3 DESC, 4
+), wanted AS (
+  SELECT 'after' AS side, 'the checked database' AS name
+  UNION ALL
+  SELECT 'before', 'the baseline' FROM limits WHERE has_baseline
+)
+SELECT benchmark, trace || ': ' || fault AS reason FROM faults WHERE fault IS NOT NULL
+UNION ALL
+SELECT benchmark, 'the recordings differ in ' || setting || ': ' || group_concat(value || ' (' || side || ')', ', ')
+FROM settings GROUP BY benchmark, setting HAVING count(DISTINCT value) > 1
+UNION ALL
+SELECT b.benchmark, w.name || ' has no memory samples'
+FROM benchmarks AS b, wanted AS w
+WHERE NOT EXISTS (SELECT 1 FROM sides AS s WHERE s.benchmark = b.benchmark AND s.side = w.side);

@@ -1,0 +1,19 @@
+/* What is copied from each database into temporary tables. The query of the same name in read/ gives the
+   columns after `source`, which numbers the databases. */
+PRAGMA temp_store = MEMORY;
+
+CREATE TEMP TABLE copied_runs (source, trace_id, path, content_hash, benchmark, counts_only, accesses, seconds,
+                               period, lost_pct, complete, contention_observable, why_unobservable);
+CREATE TEMP TABLE copied_settings (source, trace_id, setting, value);
+CREATE TEMP TABLE copied_binaries (source, trace_id, binary, detail);
+CREATE TEMP TABLE copied_sites (source, trace_id, binary, function, code_offset, variable, field, mapping_kind,
+                                mapping, samples, events, squares, false_samples, line, sharing,
+                                reader_field, reader, writer_field, writer);
+CREATE TEMP TABLE copied_measures (source, trace_id, kind, name, unit, samples, value, variance, amount);
+
+-- The command's options, in one row.
+CREATE TEMP TABLE limits (min_samples, min_ratio, min_share, min_remote_rise, min_latency_rise, significance,
+                          max_loss, has_baseline);
+
+-- The allow-list, as GLOB patterns.
+CREATE TEMP TABLE allow_list (line INTEGER PRIMARY KEY, benchmark, binary, function, variable, field, mapping, offset);

@@ -1,0 +1,2 @@
+-- title: What limits the comparison
+SELECT reason FROM obstacles WHERE benchmark = :benchmark;

@@ -1,0 +1,26 @@
+/* What a check found, gathered whole before anything is printed. It is the document of --format json:
+ *
+ *   {"result": RESULT, "obstacles": [{"benchmark", "message"}],
+ *    "rules": [{"name", "result": RESULT, "violations": [{"message", the rule's other columns}]}]}
+ *
+ * RESULT is "passed", "failed" or "inconclusive"; a rule's may also be "skipped". */
+#pragma once
+
+#include "convert/compare/rules.h"
+#include "tools/perfmemdb/format/json.h"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+
+/* Runs the rules, less those named in `skipped`, which may be NULL. NULL on failure. */
+json_t *outcome_gather(sqlite3 *db, const GPtrArray *rules, const char *const *skipped, GError **err);
+
+/* A member that is a string, else "". */
+const char *outcome_text(const json_t *object, const char *key);
+bool outcome_is(const json_t *outcome_or_rule, const char *result);
+
+/* A violation's or obstacle's message, after its benchmark. Free with g_free. */
+char *outcome_sentence(const json_t *entry);
+
+void outcome_print_junit(const json_t *outcome, FILE *out);
+/* The format must have sentences. */
+bool outcome_print_text(const json_t *outcome, sqlite3 *db, struct printer *printer, GError **err);

@@ -1,0 +1,58 @@
+/* An outcome for people: the result, a table of the rules, then a sentence for each obstacle and violation.
+ */
+#include "tools/perfmemdb/gate/outcome.h"
+
+/* Keeps a job summary readable, and within what CI services accept. */
+enum { MOST_SENTENCES = 50 };
+
+static bool print_rule_table(const json_t *rules, sqlite3 *db, struct printer *printer, GError **err)
+{
+    sqlite3_str *text = sqlite3_str_new(db);
+    sqlite3_str_appendall(text,
+                          "SELECT column1 AS rule, column2 AS result, column3 AS violations FROM (VALUES ");
+    for (size_t i = 0; i < json_array_size(rules); i++) {
+        const json_t *rule = json_array_get(rules, i);
+        sqlite3_str_appendf(text, "%s(%Q, %Q, %lld)", i ? ", " : "", outcome_text(rule, "name"),
+                            outcome_text(rule, "result"),
+                            (long long)json_array_size(json_object_get(rule, "violations")));
+    }
+    sqlite3_str_appendall(text, ")");
+    char *sql = sqlite3_str_finish(text);
+    g_autoptr(sqlite3_stmt) statement = NULL;
+    bool ok = database_prepare(db, sql, &statement, err) && printer_print(printer, NULL, statement, 0, err);
+    sqlite3_free(sql);
+    return ok;
+}
+
+static void print_entries(struct printer *printer, const char *title, const json_t *entries)
+{
+    size_t count = json_array_size(entries);
+    if (count)
+        printer_heading(printer, title, 2);
+    for (size_t i = 0; i < MIN(count, MOST_SENTENCES); i++) {
+        g_autofree char *sentence = outcome_sentence(json_array_get(entries, i));
+        g_autofree char *numbered = g_strdup_printf("%zu. %s", i + 1, sentence);
+        printer->format->sentence(printer, numbered);
+    }
+    if (count > MOST_SENTENCES) {
+        g_autofree char *rest =
+            g_strdup_printf("And %zu more; --format json lists all.", count - MOST_SENTENCES);
+        printer->format->sentence(printer, rest);
+    }
+}
+
+bool outcome_print_text(const json_t *outcome, sqlite3 *db, struct printer *printer, GError **err)
+{
+    const json_t *rules = json_object_get(outcome, "rules");
+    g_autofree char *title = g_strconcat("Memory check: ", outcome_text(outcome, "result"), NULL);
+    printer_heading(printer, title, 1);
+    if (!print_rule_table(rules, db, printer, err))
+        return false;
+    print_entries(printer, "What could not be judged", json_object_get(outcome, "obstacles"));
+    for (size_t i = 0; i < json_array_size(rules); i++) {
+        const json_t *rule = json_array_get(rules, i);
+        g_autofree char *heading = g_strconcat("Violations of ", outcome_text(rule, "name"), NULL);
+        print_entries(printer, heading, json_object_get(rule, "violations"));
+    }
+    return true;
+}
