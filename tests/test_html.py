@@ -172,10 +172,17 @@ def test_counters(browse, report, convert):
 
 
 def test_a_comparison_gains_bars_and_badges(browse, perfmemdb, convert):
-    sql = ("SELECT 'worse' AS change, 10 AS before, 40 AS after UNION ALL SELECT 'gone', 7, 0 "
+    sql = ("SELECT 'worse' AS change, 1000 AS before, 4000 AS after UNION ALL SELECT 'gone', 7, 0 "
            "UNION ALL SELECT '\"><b>', NULL, NULL")
     page = browse(perfmemdb.run("query", convert(sharing()), sql, "--format", "html").stdout)
-    assert page.rows("table") == [["worse", "10", "40", ""], ["gone", "7", "0", ""], ['"><b>', "-", "-", ""]]
+    assert page.rows("table") == [["worse", "1,000", "4,000", ""], ["gone", "7", "0", ""], ['"><b>', "-", "-", ""]]
     assert page.texts(".badge") == ["worse", "gone"]
     widths = [bar.width for bar in page.all(".pair i")]
     assert [width / max(widths) for width in widths] == pytest.approx([0.25, 1, 1, 0], abs=0.01)
+
+
+def test_diff_draws_new_contention(browse, perfmemdb, convert, make_trace, queue):
+    page = browse(perfmemdb.run("diff", convert(make_trace("pebs")), queue, "--format", "html").stdout)
+    row = next(row for row in page.all("tr") if "pop at queue.c:39" in row.text)
+    before, after = row.all(".pair i")
+    assert row.texts(".badge") == ["new"] and before.width == 0 < after.width

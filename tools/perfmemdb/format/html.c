@@ -1,5 +1,6 @@
 /* Headings, sentences and tables as one self-contained page, streamed.
- * Adjacent columns `before` and `after` gain a pair of bars, and the verdicts in a column `change` become badges. */
+ * Adjacent columns `before` and `after` gain a pair of bars, and the verdicts in a column `change` become
+ * badges. */
 #include "tools/perfmemdb/format/grid.h"
 #include "tools/perfmemdb/html/markup.h"
 
@@ -44,15 +45,28 @@ static void write_bars(FILE *out, const struct result *result, int after_column)
     double larger = MAX(before, after);
     fputs("<td class=\"pair\">", out);
     if (before >= 0 && after >= 0 && larger > 0 && isfinite(larger))
-        fprintf(out, "<i class=\"before\" style=\"width:%.1f%%\"></i><i class=\"after\" style=\"width:%.1f%%\"></i>",
-                before / larger * 100, after / larger * 100);
+        fprintf(
+            out,
+            "<i class=\"before\" style=\"width:%.1f%%\"></i><i class=\"after\" style=\"width:%.1f%%\"></i>",
+            before / larger * 100, after / larger * 100);
     fputs("</td>", out);
+}
+
+/* Compared integers are amounts, so their digits are grouped; any other may be an id. */
+static char *cell_text(const struct result *result, int column)
+{
+    bool is_compared = is_named(result, column, "before") || is_named(result, column, "after");
+    if (!is_compared || sqlite3_column_type(result->statement, column) != SQLITE_INTEGER)
+        return grid_cell_text(result, column);
+    char digits[32];
+    return g_strdup(
+        sqlite3_snprintf(sizeof digits, digits, "%,lld", sqlite3_column_int64(result->statement, column)));
 }
 
 static void write_cell(FILE *out, const struct result *result, int column, bool is_number)
 {
     static const char *const changes[] = {"new", "worse", "better", "gone", NULL};
-    g_autofree char *text = grid_cell_text(result, column);
+    g_autofree char *text = cell_text(result, column);
     if (is_named(result, column, "change") && g_strv_contains(changes, text))
         fprintf(out, "<td><span class=\"badge %s\">%s</span></td>", text, text);
     else
