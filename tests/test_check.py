@@ -171,6 +171,12 @@ def test_a_failure_names_the_culprit(perfmemdb, queue):
     assert check(perfmemdb, padded, shared)["result"] == "passed"
 
 
+def test_true_sharing_passes_without_a_baseline(perfmemdb, queue):
+    padded, shared, _ = queue
+    assert padded.value("SELECT sum(contended_loads) FROM contended_lines") > 500
+    assert [check(perfmemdb, database)["result"] for database in (padded, shared)] == ["passed", "failed"]
+
+
 def test_names_on_one_side_only(perfmemdb, queue):
     _, named, unnamed = queue
     assert check(perfmemdb, named, unnamed)["result"] == check(perfmemdb, unnamed, named)["result"] == "passed"

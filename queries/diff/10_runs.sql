@@ -1,4 +1,4 @@
 -- title: Recordings
-SELECT side, count(*) AS runs, sum(accesses) AS accesses, sum(seconds) AS seconds, min(path) AS first
+SELECT side, count(*) AS runs, sum(accesses) AS accesses, sum(seconds) AS seconds, min(path) AS first_input
 FROM runs WHERE benchmark = :benchmark
 GROUP BY side ORDER BY side DESC;
