@@ -10,6 +10,7 @@ pytest.register_assert_rewrite("support")
 
 from support import ROOT  # noqa: E402
 from support.cache import cached_trace  # noqa: E402
+from support.engines import mixed_inputs  # noqa: E402
 from support.perf import Perf  # noqa: E402
 from support.product import Perfmemdb  # noqa: E402
 from support.record import Recorder  # noqa: E402
@@ -77,6 +78,12 @@ def quick_recorder(tmp_path_factory):
 @pytest.fixture(scope="session")
 def duckdb_path():
     return find_peer("duckdb")
+
+
+@pytest.fixture(scope="session")
+def mixed_db(perfmemdb, make_trace):
+    """Intel, AMD, SPE and counter traces in one database."""
+    return perfmemdb.convert(*mixed_inputs(perfmemdb, make_trace), "--label", "build==main")
 
 
 def fail_if_skipped(report):

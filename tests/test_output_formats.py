@@ -13,13 +13,14 @@ from contextlib import closing
 
 import pytest
 
-APPLICATION_ID = int.from_bytes(b"PMDB", "big")
+from synth import Recording
+
 EVENT = "cpu/mem-loads,ldlat=30/P" * 8
 ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n"
 VIEWS = {
     "traces": [
         dict(trace_id=trace, path=path, format="perf", host="db1", arch="x86_64", cpu_model=None, line_size=64,
-             accesses=accesses, complete=1, contention_observable=int(accesses > 0))
+             accesses=accesses, command=None, complete=1, contention_observable=int(accesses > 0))
         for trace, path, accesses in [(1, "long/" * 40 + "perf.data", 1200), (2, "idle.data", 0)]
     ],
     "diagnostics": [
@@ -36,7 +37,8 @@ VIEWS = {
     ],
     "contended_lines": [
         dict(trace_id=1, line_id=n, line_hex=hex(0xffff888000000000 + 64 * n), local_hitm=100 - n, remote_hitm=0,
-             local_peer=0, remote_peer=0, loads=100, stores=5, threads=2, cpus=2, latency_sum=7150)
+             local_peer=0, remote_peer=0, loads=100, stores=5, threads=2, cpus=2, latency_sum=7150,
+             sharing="unknown", variable=None)
         for n in range(12)
     ],
 }
@@ -48,15 +50,15 @@ def execute(path, sql):
 
 
 @pytest.fixture
-def db(tmp_path):
-    path = tmp_path / "run.db"
+def db(tmp_path, convert):
+    """A real database, some of whose views are replaced by the rows above."""
+    path = convert(Recording()).path.rename(tmp_path / "run.db")
     with closing(sqlite3.connect(path)) as connection, connection:
-        connection.executescript(f"PRAGMA synchronous = OFF; PRAGMA application_id = {APPLICATION_ID};"
-                                 "PRAGMA user_version = 1")
+        connection.execute("PRAGMA synchronous = OFF")
         for view, rows in VIEWS.items():
-            connection.execute(f"CREATE TABLE {view}_rows ({', '.join(rows[0])})")
+            connection.executescript(f"CREATE TABLE {view}_rows ({', '.join(rows[0])}); DROP VIEW {view};"
+                                     f"CREATE VIEW {view} AS SELECT * FROM {view}_rows")
             connection.executemany(f"INSERT INTO {view}_rows VALUES (:{', :'.join(rows[0])})", rows)
-            connection.execute(f"CREATE VIEW {view} AS SELECT * FROM {view}_rows")
     return path
 
 
@@ -176,7 +178,7 @@ def test_database_name_is_a_plain_path(run, db, name):
 
 
 @pytest.mark.parametrize("arguments, cause", [
-    (["größe\x1b"], r"no view 'größe\x1b'; the views are cache_levels, contended_lines,"),
+    (["größe\x1b"], r"no view 'größe\x1b'; the views are accesses, "),
     (["--trace", "9"], "no trace 9"), (["--limit", "-1"], "--limit"), (["--format", "é"], "unknown format 'é'"),
     (["--frobnicate"], "report --help"), (["-o", "."], "directory"), (["-o", "./run.db"], "database itself"),
     (["-o", "missing/out"], "No such file"),

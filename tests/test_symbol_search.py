@@ -201,3 +201,10 @@ def test_a_symbols_folder_that_is_not_there_is_an_error(perfmemdb, program, tmp_
     process = perfmemdb.run("convert", perfmemdb.save(program.recording()), "-o", tmp_path / "out.db", "--symbols",
                             tmp_path / "typo", status=None)
     assert process.returncode and "typo is not a folder" in process.stderr
+
+
+@pytest.mark.parametrize("kind", ["pebs", "spe"])
+def test_a_map_that_has_only_a_path_gets_that_file_unverified(convert, make_trace, kind):
+    db = convert(make_trace(kind))
+    assert db.value("SELECT count(*) FROM accesses WHERE symbol LIKE 'sqlite3%'") > 60_000
+    assert problems(db) == {"names_unverified": 1}

@@ -123,13 +123,14 @@ static void release_temporary(struct output *output)
 
 bool output_commit(struct output *output, GError **err)
 {
-    if (fsync(output->fd) != 0)
+    if (!output->unsynced && fsync(output->fd) != 0)
         return fail_errno(err, "%s: cannot write", output->path);
     if (!move_into_place(output))
         return errno == EEXIST ? fail_exists(output->path, err)
                                : fail_errno(err, "%s: cannot create", output->path);
     release_temporary(output);
-    sync_folder_of(output->path);
+    if (!output->unsynced)
+        sync_folder_of(output->path);
     return true;
 }
 

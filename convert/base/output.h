@@ -9,6 +9,7 @@ struct output {
     char *temp_path; /* where to write; NULL before output_begin and after output_commit */
     int fd;          /* open on temp_path */
     bool replace;
+    bool unsynced; /* set it for a copy that can be made again, to save waiting for the disk */
 };
 
 /* Creates the empty temporary file. Fails if `path` exists and `replace` is false, or if it is

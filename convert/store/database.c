@@ -57,7 +57,7 @@ static bool open_restricted(const char *path, sqlite3 **db, GError **err)
 {
     /* "./" keeps "file:x" and ":memory:" plain file names. */
     g_autofree char *name = g_strconcat(g_path_is_absolute(path) ? "" : "./", path, NULL);
-    if (sqlite3_open_v2(name, db, SQLITE_OPEN_READONLY, NULL) != SQLITE_OK)
+    if (sqlite3_open_v2(name, db, SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK)
         return database_fail(*db, err);
     /* VACUUM INTO attaches its target, so this stops it as well. */
     sqlite3_limit(*db, SQLITE_LIMIT_ATTACHED, 0);

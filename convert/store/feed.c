@@ -1,5 +1,7 @@
 #include "convert/store/feed.h"
 
+#include "convert/base/hex.h"
+
 struct feed {
     sqlite3_vtab table;
     sqlite3_vtab_cursor cursor; /* a statement opens only one */
@@ -12,14 +14,9 @@ struct feed {
 
 void put_hex_if(struct cells *row, bool present, uint64_t value)
 {
-    char *at = row->scratch + sizeof row->scratch;
-    *--at = '\0';
-    do
-        *--at = "0123456789abcdef"[value & 0xf];
-    while (value >>= 4);
-    *--at = 'x';
-    *--at = '0';
-    put_text(row, present ? at : NULL);
+    char *end = row->scratch + sizeof row->scratch - 1;
+    *end = '\0';
+    put_text(row, present ? hex_before(end, value) : NULL);
 }
 
 static GString *column_list(int count)

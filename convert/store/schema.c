@@ -84,11 +84,14 @@ bool schema_create(sqlite3 *db, GError **err)
            for_each_file(db, document_file, err) && database_exec(db, "RELEASE new_schema", err);
 }
 
+bool schema_open_empty(sqlite3 **db, GError **err)
+{
+    return sqlite3_open(":memory:", db) == SQLITE_OK ? schema_create(*db, err) : database_fail(*db, err);
+}
+
 bool schema_cpu_generations(GStrv *names, GError **err)
 {
     g_autoptr(sqlite3) db = NULL;
-    if (sqlite3_open(":memory:", &db) != SQLITE_OK)
-        return database_fail(db, err);
-    return for_each_file(db, database_exec, err) &&
+    return schema_open_empty(&db, err) &&
            database_strings(db, "SELECT DISTINCT generation FROM cpu_generation ORDER BY 1", names, err);
 }

@@ -15,5 +15,8 @@
  */
 bool schema_create(sqlite3 *db, GError **err);
 
+/* A database in memory with the schema and no trace. Close it after a failure too. */
+bool schema_open_empty(sqlite3 **db, GError **err);
+
 /* The CPU generations that have formulas. */
 bool schema_cpu_generations(GStrv *names, GError **err);

@@ -61,14 +61,16 @@ static bool is_another_machines(const struct machine *machine, const char *path)
     return false;
 }
 
-static struct binary *open_file(struct trace *trace, struct dso *dso)
+static struct binary *open_file(struct trace *trace, struct dso *dso, const struct mapping *mapping)
 {
+    /* A map with neither a build id nor an inode, as a generated one, says nothing of a file but its path. */
+    bool identified = dso->key.build_id.size || mapping->inode;
     struct search search = {
         .folders = trace->options->symbol_folders,
         .path = dso->key.path,
         .build_id = dso->key.build_id,
-        .arch = trace->machine.arch,
-        .foreign = is_another_machines(&trace->machine, dso->key.path),
+        .arch = identified ? trace->machine.arch : NULL,
+        .foreign = identified && is_another_machines(&trace->machine, dso->key.path),
     };
     struct binary_files files;
     dso->search = search_binary(&search, &files);
@@ -84,7 +86,7 @@ static struct binary *open_binary(struct trace *trace, struct dso *dso)
         return kernel_names_open(trace, dso);
     if (is_jit_code(mapping))
         return jit_names_open(trace, dso);
-    return mapping->has_file ? open_file(trace, dso) : NULL;
+    return mapping->has_file ? open_file(trace, dso, mapping) : NULL;
 }
 
 struct binary *binary_of_dso(struct trace *trace, uint32_t id)

@@ -104,7 +104,7 @@ def recording_in(program, addresses, *, path=None, with_id=True, arch="x86_64", 
     code, = (segment for segment in segments(program) if "E" in segment.flags)
     start, end = code.address & -page, (code.address + code.size + page - 1) & -page
     recording.mmap2(100, bias + start, end - start, str(path or program), pgoff=code.offset & -page, executable=True,
-                    build_id=build_id(program) if with_id else b"")
+                    build_id=build_id(program) if with_id else b"", inode=77)
     for address in addresses:
         recording.sample(ip=bias + address)
     return recording

@@ -10,6 +10,7 @@ enum { EXIT_OK, EXIT_CHECK_FAILED, EXIT_ERROR, EXIT_INCONCLUSIVE };
 int cmd_check(int argc, char **argv);
 int cmd_convert(int argc, char **argv);
 int cmd_diff(int argc, char **argv);
+int cmd_export(int argc, char **argv);
 int cmd_dump(int argc, char **argv);
 int cmd_merge(int argc, char **argv);
 int cmd_query(int argc, char **argv);

@@ -1,30 +1,12 @@
 /* RFC 4180, streamed. NULL is an empty field and empty text is "". */
+#include "convert/export/csv_text.h"
 #include "tools/perfmemdb/format/format.h"
 
-#include <string.h>
-
-static bool looks_like_formula(const char *text)
-{
-    text += strspn(text, " ");
-    return *text && strchr("=+-@\t\r\n", *text);
-}
-
-/* A leading apostrophe keeps a spreadsheet from evaluating the text. Semicolons and tabs are quoted
- * because some spreadsheets split at them too. */
 static void write_text(FILE *out, const char *text)
 {
-    bool formula = looks_like_formula(text);
-    if (*text && !formula && !strpbrk(text, "\",;\t\r\n")) {
-        fputs(text, out);
-        return;
-    }
-    fputs(formula ? "\"'" : "\"", out);
-    for (; *text; text++) {
-        if (*text == '"')
-            putc('"', out);
-        putc(*text, out);
-    }
-    putc('"', out);
+    g_autoptr(GString) field = g_string_new(NULL);
+    csv_append_text(field, text);
+    fputs(field->str, out);
 }
 
 static void write_header_field(FILE *out, const struct result *result, int column)

@@ -1,0 +1,27 @@
+/* The tables and views that this release defines, read from its own schema and not from a user's file. */
+#pragma once
+
+#include "convert/store/database.h"
+
+struct column {
+    char *name, *description;
+    enum column_type { COLUMN_INTEGER, COLUMN_REAL, COLUMN_TEXT } type;
+    bool required;
+    int key_position;     /* in the primary key, from 1; or 0 */
+    char *refers_to;      /* a table, or NULL */
+    _Atomic bool guarded; /* some exported value got an apostrophe before it */
+};
+
+struct relation {
+    char *name, *description;
+    char *view_sql; /* NULL for a table, and for the flat views that are exported like tables */
+    GArray *columns;
+};
+
+#define COLUMN_AT(relation, i) (&g_array_index((relation)->columns, struct column, i))
+
+/* Of struct relation. Each view comes after those that it reads. */
+GPtrArray *catalog_read(GError **err);
+
+/* A SELECT of the columns from `first` to before `end`, by name. */
+char *relation_select(const struct relation *relation, int first, int end);
