@@ -76,6 +76,16 @@ def quick_recorder(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def conda_peer():
+    """conda_peer(environment, program) gives the path of a program from tools/install-conda-peers."""
+    def find(environment, program):
+        path = path_from_environment("PEERS", "/opt/peers") / environment / "bin" / program
+        return path if path.exists() else pytest.skip(f"no {path}: run tools/install-conda-peers")
+
+    return find
+
+
+@pytest.fixture(scope="session")
 def duckdb_path():
     return find_peer("duckdb")
 

@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from support import ROOT
 from support.cache import MAKE_TRACE
+from support.docs import blocks
 from support.gate import check, run
 
 yaml = pytest.importorskip("yaml")
@@ -21,10 +21,6 @@ exec '{sys.executable}' '{MAKE_TRACE}' pebs 5000 "$5" "$(echo "$5" | cksum | cut
 """
 
 
-def blocks(language):
-    return re.findall(f"```{language}\n(.*?)```", (ROOT / "docs/ci.md").read_text(), re.DOTALL)
-
-
 def run_job(commands, base_variable, options, folder, perfmemdb_path):
     """Runs the commands on a pull request that gives the benchmark these options."""
     tools, project = folder / "bin", folder / "project"
@@ -34,7 +30,7 @@ def run_job(commands, base_variable, options, folder, perfmemdb_path):
     (tools / "perf").chmod(0o755)
     (tools / "perfmemdb").symlink_to(perfmemdb_path)
     (project / "Makefile").write_text("bench: bench.sh\n\tinstall bench.sh bench\n")
-    (project / "sharing.allow").write_text(*blocks("text"))
+    (project / "sharing.allow").write_text(*blocks("ci.md", "text"))
     (project / "bench.sh").write_text("#!/bin/sh\n")
     subprocess.run("git init -q && git add . && git -c user.name=test -c user.email=test@example.com commit -qm base",
                    shell=True, check=True, cwd=project)
@@ -52,7 +48,7 @@ PULL_REQUESTS = pytest.mark.parametrize("options, status", [("--move 3", 0), ("-
 
 @PULL_REQUESTS
 def test_github_job(perfmemdb_path, tmp_path, options, status):
-    job = yaml.safe_load(blocks("yaml")[0])["jobs"]["contention"]
+    job = yaml.safe_load(blocks("ci.md", "yaml")[0])["jobs"]["contention"]
     commands = [step["run"] for step in job["steps"] if "run" in step]
     assert run_job(commands, *job["env"], options, tmp_path, perfmemdb_path) == status
     assert ("0x5500f0020000" in (tmp_path / "summary.md").read_text()) == status
@@ -60,14 +56,14 @@ def test_github_job(perfmemdb_path, tmp_path, options, status):
 
 @PULL_REQUESTS
 def test_gitlab_job(perfmemdb_path, tmp_path, options, status):
-    job = yaml.safe_load(blocks("yaml")[1])["contention"]
+    job = yaml.safe_load(blocks("ci.md", "yaml")[1])["contention"]
     assert run_job(job["script"], "CI_MERGE_REQUEST_DIFF_BASE_SHA", options, tmp_path, perfmemdb_path) == status
     report = ElementTree.parse(tmp_path / "project" / job["artifacts"]["reports"]["junit"])
     assert len(report.findall(".//failure")) == status
 
 
 def test_example_rules(perfmemdb, convert, tmp_path):
-    (tmp_path / "rules.sql").write_text(*blocks("sql"))
+    (tmp_path / "rules.sql").write_text(*blocks("ci.md", "sql"))
     outcome = check(perfmemdb, convert(run(30)), convert(run(30)), options=["--rules", tmp_path / "rules.sql"])
     assert outcome["result"] == "passed"
-    assert [rule["name"] for rule in outcome["rules"][-3:]] == re.findall("-- name: (.*)", *blocks("sql"))
+    assert [rule["name"] for rule in outcome["rules"][-3:]] == re.findall("-- name: (.*)", *blocks("ci.md", "sql"))
