@@ -23,7 +23,9 @@ endif()
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET glib-2.0 sqlite3 zlib libzstd libxxhash jansson libelf libdw)
+pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET glib-2.0 sqlite3 zlib libzstd libxxhash jansson libelf libdw
+                  babeltrace2)
+pkg_get_variable(babeltrace_libdir babeltrace2 libdir)
 find_library(IBERTY iberty REQUIRED)
 
 include(tools/cmake/Embed.cmake)
@@ -33,6 +35,8 @@ embed_files(${CMAKE_BINARY_DIR}/embedded_files.c schema/*.sql queries/*.sql
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS convert/*.c)
 add_library(convert STATIC ${library_sources} ${CMAKE_BINARY_DIR}/embedded_files.c)
 target_include_directories(convert PUBLIC ${CMAKE_SOURCE_DIR})
+set_source_files_properties(convert/ctf/graph.c PROPERTIES COMPILE_DEFINITIONS
+                            BABELTRACE_PLUGINS="${babeltrace_libdir}/babeltrace2/plugins")
 target_link_libraries(convert PUBLIC PkgConfig::LIBS ${IBERTY} Threads::Threads m)
 
 file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS tools/perfmemdb/*.c)

@@ -66,9 +66,10 @@ CREATE TABLE cpu_node (
 
 -- A sampled thread, for as long as it kept one name and ran one program.
 CREATE TABLE thread (
-  thread_id INTEGER PRIMARY KEY,                -- identifies this row; not the kernel's number
-  trace_id  INTEGER NOT NULL REFERENCES trace,  -- the trace
-  pid       INTEGER,                            -- process id
-  tid       INTEGER,                            -- thread id
-  comm      TEXT                                -- thread name
+  thread_id     INTEGER PRIMARY KEY,                -- identifies this row; not the kernel's number
+  trace_id      INTEGER NOT NULL REFERENCES trace,  -- the trace
+  pid           INTEGER,                            -- process id
+  tid           INTEGER,                            -- thread id
+  comm          TEXT,                               -- thread name
+  address_space INTEGER NOT NULL                    -- numbers its private memory within the trace; new after an exec
 );

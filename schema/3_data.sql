@@ -41,5 +41,7 @@ CREATE TABLE data_site (
   field_shape  TEXT,                                     -- the same without array indexes: queue.ring[].head
   field_type   TEXT,                                     -- the field's type
   field_offset BIGINT,                                   -- bytes from the variable's start to the field's
-  field_size   BIGINT                                    -- the field's length in bytes
+  field_size   BIGINT,                                   -- the field's length in bytes
+  shared_space INTEGER,                                  -- numbers the kernel's or a shared file's memory; else NULL
+  space_shift  BIGINT NOT NULL                           -- added to an address, gives its position in that memory
 );

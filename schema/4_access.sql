@@ -26,6 +26,7 @@ CREATE TABLE data_source (
   region          INTEGER,                            -- its region number
   blocked         TEXT,                               -- what held a load up: data, address or data+address
   width           INTEGER,                            -- bytes accessed, from AMD IBS registers
+  writes          INTEGER NOT NULL,                   -- 1 for a store, or a load that also writes
   spe_source      BIGINT,                             -- SPE data source packet
   spe_events      BIGINT,                             -- SPE events packet
   spe_op          INTEGER,                            -- SPE operation packet: class * 256 + payload

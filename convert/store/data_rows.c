@@ -47,6 +47,8 @@ static void data_site_row(struct cells *row, const void *entry, const struct row
     put_text(row, site->field_type);
     put_if(row, site->field, site->field_offset);
     put_nonzero(row, site->field_size);
+    put_nonzero(row, site->space);
+    put(row, site->shift);
 }
 
 bool store_data_tables(const struct row_context *context, GError **err)

@@ -40,6 +40,7 @@ static void source_row(struct cells *row, const void *entry, const struct row_co
     put_nonzero(row, meaning->src.region);
     put_text(row, blocked_name(&meaning->src));
     put_nonzero(row, meaning->width);
+    put(row, meaning->writes);
     put_if(row, key->flags & SOURCE_SPE_CODE, key->word);
     put_if(row, key->flags & SOURCE_SPE_EVENTS, key->detail);
     put_if(row, key->flags & SOURCE_SPE, key->spe_op);

@@ -72,6 +72,7 @@ static void thread_row(struct cells *row, const void *entry, const struct row_co
     put_known(row, thread->pid);
     put_known(row, thread->tid);
     put_text(row, thread->comm);
+    put(row, thread->space);
 }
 
 bool store_trace(struct store *store, struct trace *trace, struct analysis *analysis, const char *path,

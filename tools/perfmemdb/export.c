@@ -1,6 +1,7 @@
 /* perfmemdb export */
 #include "convert/base/error.h"
 #include "convert/export/csv.h"
+#include "convert/export/ctf.h"
 #include "convert/store/database.h"
 #include "tools/perfmemdb/cli.h"
 
@@ -34,11 +35,14 @@ static bool run_export(int argc, char **argv, GError **err)
         return false;
     if (argc != 2 || !folder)
         return fail(err, "name one database, and a folder with -o; see 'perfmemdb export --help'");
-    if (format && strcmp(format, "csv") != 0)
+    bool ctf = format && strcmp(format, "ctf") == 0;
+    if (format && !ctf && strcmp(format, "csv") != 0)
         return fail(err, "no export format '%s'; the formats are csv and ctf", format);
+    if (ctf && gzip)
+        return fail(err, "--gzip is for CSV only: no viewer reads compressed CTF; pack the folder with tar");
     g_autoptr(sqlite3) db = NULL;
     return database_open_readonly(argv[1], &db, err) && prepare_folder(folder, force, err) &&
-           export_csv(db, argv[1], folder, gzip, err);
+           (ctf ? export_ctf(db, folder, err) : export_csv(db, argv[1], folder, gzip, err));
 }
 
 int cmd_export(int argc, char **argv)

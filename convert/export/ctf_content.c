@@ -1,0 +1,122 @@
+#include "convert/export/ctf_content.h"
+
+#include "convert/base/embedded.h"
+#include "convert/ctf/writer.h"
+
+struct scan {
+    sqlite3 *db;
+    int64_t trace_id;
+    sqlite3_stmt *accesses, *calls;
+    GStringChunk *texts;
+    struct ctf_access access;
+};
+
+/* Columns of the accesses' query that follow the fields. */
+enum { COLUMN_CPU = FIELD_COUNT, COLUMN_INLINED_LOCATION };
+
+static struct ctf_value value_at(sqlite3_stmt *row, int column)
+{
+    sqlite3_value *value = sqlite3_column_value(row, column);
+    int type = sqlite3_value_type(value);
+    if (type == SQLITE_TEXT)
+        return (struct ctf_value){.text = (const char *)sqlite3_value_text(value)};
+    return (struct ctf_value){.number = sqlite3_value_int64(value), .null = type == SQLITE_NULL};
+}
+
+/* For a value that must outlive its row. */
+static struct ctf_value kept_value_at(struct scan *scan, sqlite3_stmt *row, int column)
+{
+    struct ctf_value value = value_at(row, column);
+    if (value.text)
+        value.text = g_string_chunk_insert_const(scan->texts, value.text);
+    return value;
+}
+
+static bool prepare(struct scan *scan, const char *name, sqlite3_stmt **statement, GError **err)
+{
+    g_autofree char *path = g_strdup_printf("queries/ctf/%s.sql", name);
+    if (!database_prepare(scan->db, embedded_text(path), statement, err))
+        return false;
+    sqlite3_bind_int64(*statement, 1, scan->trace_id);
+    return true;
+}
+
+/* After the step that gave no row. */
+static bool finished(sqlite3_stmt *statement, GError **err)
+{
+    return sqlite3_reset(statement) == SQLITE_OK || database_fail(sqlite3_db_handle(statement), err);
+}
+
+/* A trace's columns keep their names. Those of other tables become TABLE_ROW_COLUMN. */
+static bool add_settings(struct scan *scan, const char *table, struct table *environment, GError **err)
+{
+    g_autoptr(sqlite3_stmt) rows = NULL;
+    if (!prepare(scan, table, &rows, err))
+        return false;
+    for (unsigned row = 0; sqlite3_step(rows) == SQLITE_ROW; row++)
+        for (int i = 0; i < sqlite3_column_count(rows); i++) {
+            const char *column = sqlite3_column_name(rows, i);
+            g_autofree char *name = g_str_equal(table, "trace")
+                                        ? g_strdup(column)
+                                        : g_strdup_printf("%s_%u_%s", table, row, column);
+            *(struct ctf_setting *)table_append(environment) =
+                (struct ctf_setting){g_string_chunk_insert(scan->texts, name), kept_value_at(scan, rows, i)};
+        }
+    return finished(rows, err);
+}
+
+static bool read_calls(struct scan *scan, int64_t location, GError **err)
+{
+    sqlite3_bind_int64(scan->calls, 1, location);
+    while (sqlite3_step(scan->calls) == SQLITE_ROW) {
+        struct ctf_call *call = table_append(&scan->access.calls);
+        for (int i = 0; i < CALL_FIELD_COUNT; i++)
+            call->values[i] = kept_value_at(scan, scan->calls, i);
+    }
+    return finished(scan->calls, err);
+}
+
+static const struct ctf_access *next_access(void *state, GError **err)
+{
+    struct scan *scan = state;
+    if (sqlite3_step(scan->accesses) != SQLITE_ROW) {
+        finished(scan->accesses, err);
+        return NULL;
+    }
+    for (int i = 0; i < FIELD_COUNT; i++)
+        scan->access.values[i] = value_at(scan->accesses, i);
+    scan->access.cpu = sqlite3_column_int(scan->accesses, COLUMN_CPU);
+    table_clear(&scan->access.calls);
+    int64_t location = sqlite3_column_int64(scan->accesses, COLUMN_INLINED_LOCATION);
+    return !location || read_calls(scan, location, err) ? &scan->access : NULL;
+}
+
+static bool is_timed(const struct table *environment)
+{
+    TABLE_FOREACH (const struct ctf_setting, setting, environment)
+        if (g_str_equal(setting->name, "timed"))
+            return setting->value.number;
+    return false;
+}
+
+bool export_ctf_trace(sqlite3 *db, int64_t trace_id, const char *folder, GError **err)
+{
+    static const char *const tables[] = {"trace", "event", "cpu_node", "diagnostic"};
+    struct scan scan = {.db = db,
+                        .trace_id = trace_id,
+                        .texts = g_string_chunk_new(4096),
+                        .access.calls = TABLE_OF(struct ctf_call)};
+    struct ctf_content content = {
+        .environment = TABLE_OF(struct ctf_setting), .next = next_access, .state = &scan};
+    bool ok = prepare(&scan, "accesses", &scan.accesses, err) && prepare(&scan, "calls", &scan.calls, err);
+    for (size_t i = 0; ok && i < G_N_ELEMENTS(tables); i++)
+        ok = add_settings(&scan, tables[i], &content.environment, err);
+    content.timed = is_timed(&content.environment);
+    ok = ok && ctf_write(&content, folder, err);
+    sqlite3_finalize(scan.accesses);
+    sqlite3_finalize(scan.calls);
+    table_free(&scan.access.calls);
+    table_free(&content.environment);
+    g_string_chunk_free(scan.texts);
+    return ok;
+}
