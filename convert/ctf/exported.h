@@ -10,13 +10,25 @@ struct renumbering {
     uint32_t id;
 };
 
-enum id_kind { EVENT_IDS, THREAD_IDS, SITE_IDS, SOURCE_IDS, DATA_SITE_IDS, MAPPING_IDS, VARIABLE_IDS, ID_KINDS };
+enum id_kind {
+    EVENT_IDS,
+    THREAD_IDS,
+    SITE_IDS,
+    SOURCE_IDS,
+    DATA_SITE_IDS,
+    MAPPING_IDS,
+    VARIABLE_IDS,
+    ID_KINDS
+};
 
 struct exported {
     struct trace *trace;
     struct table ids[ID_KINDS];
     uint64_t accesses; /* as the metadata says */
 };
+
+/* The writer puts the length of the array of calls between the mask and it. */
+enum { CTF_CALLS_READ_AT = FIELD_COUNT + 2 };
 
 /* An event's payload, or one of its inlined calls, whose layout has been checked. */
 struct record {

@@ -57,7 +57,8 @@ static bool is_access(const bt_event_class *class)
     const bt_field_class *payload = bt_event_class_borrow_payload_field_class_const(class);
     const bt_field_class *calls = member_at(payload, CTF_CALLS_READ_AT, CTF_CALLS, BT_FIELD_CLASS_TYPE_ARRAY);
     return calls && has_fields(payload, ctf_fields, FIELD_COUNT) &&
-           has_fields(bt_field_class_array_borrow_element_field_class_const(calls), ctf_call_fields, CALL_FIELD_COUNT);
+           has_fields(bt_field_class_array_borrow_element_field_class_const(calls), ctf_call_fields,
+                      CALL_FIELD_COUNT);
 }
 
 static uint32_t id_of(struct exported *export, const struct record *access, enum id_kind kind, unsigned field,
@@ -78,9 +79,11 @@ static struct measurement measure(const struct record *access)
         .latency = record_number(access, FIELD_latency),
         .latency2 = (uint16_t)record_number(access, FIELD_latency2),
         .latency3 = (uint16_t)record_number(access, FIELD_latency3),
-        .has = record_has(access, FIELD_time_ns) * HAS_TIME | record_has(access, FIELD_time_ticks) * HAS_TICKS |
-               record_has(access, FIELD_addr) * HAS_ADDR | record_has(access, FIELD_phys_addr) * HAS_PHYS_ADDR |
-               record_has(access, FIELD_latency) * HAS_LATENCY | record_has(access, FIELD_latency2) * HAS_LATENCY2 |
+        .has = record_has(access, FIELD_time_ns) * HAS_TIME |
+               record_has(access, FIELD_time_ticks) * HAS_TICKS | record_has(access, FIELD_addr) * HAS_ADDR |
+               record_has(access, FIELD_phys_addr) * HAS_PHYS_ADDR |
+               record_has(access, FIELD_latency) * HAS_LATENCY |
+               record_has(access, FIELD_latency2) * HAS_LATENCY2 |
                record_has(access, FIELD_latency3) * HAS_LATENCY3,
     };
 }

@@ -10,7 +10,8 @@ struct entries {
 
 static char *name_of(const struct entries *entries, const char *column)
 {
-    return entries->table ? g_strdup_printf("%s_%u_%s", entries->table, entries->row, column) : g_strdup(column);
+    return entries->table ? g_strdup_printf("%s_%u_%s", entries->table, entries->row, column)
+                          : g_strdup(column);
 }
 
 static const char *text(const struct entries *entries, const char *column)

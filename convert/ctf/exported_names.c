@@ -38,8 +38,8 @@ static uint32_t dso_of(struct trace *trace, const char *path, const char *hex)
 }
 
 /* `frame` gives the indexes of the record's fields. */
-static uint32_t location_of(struct trace *trace, const struct record *record, const unsigned frame[CALL_FIELD_COUNT],
-                            uint32_t dso, uint32_t caller)
+static uint32_t location_of(struct trace *trace, const struct record *record,
+                            const unsigned frame[CALL_FIELD_COUNT], uint32_t dso, uint32_t caller)
 {
     struct code_sites *code = &trace->code;
     struct function function = {.name = kept_text(trace, record, frame[CALL_symbol]), .dso = dso};
@@ -61,7 +61,8 @@ static uint32_t locate(struct trace *trace, const struct record *access)
 {
     static const unsigned in_call[] = {CALL_symbol, CALL_source_file, CALL_source_line, CALL_blamed};
     static const unsigned in_access[] = {FIELD_symbol, FIELD_source_file, FIELD_source_line, FIELD_blamed};
-    uint32_t dso = dso_of(trace, record_text(access, FIELD_dso), record_text(access, FIELD_build_id)), caller = 0;
+    uint32_t dso = dso_of(trace, record_text(access, FIELD_dso), record_text(access, FIELD_build_id)),
+             caller = 0;
     const bt_field *calls = record_field(access, CTF_CALLS_READ_AT);
     for (uint64_t i = ctf_length(calls); i--;) {
         struct record call =
@@ -79,8 +80,11 @@ uint32_t exported_add_site(struct exported *export, const struct record *access)
                                      .flags = record_has(access, FIELD_ip) ? SITE_HAS_IP : 0},
                              .location = locate(trace, access)};
     if (record_has(access, FIELD_file_offset)) { /* a site gets its offset from a mapping */
-        *(struct mapping *)table_append(&trace->tasks.mappings) = (struct mapping){
-            .path = "", .start = site.key.ip, .file_offset = record_number(access, FIELD_file_offset), .has_file = true};
+        *(struct mapping *)table_append(&trace->tasks.mappings) =
+            (struct mapping){.path = "",
+                             .start = site.key.ip,
+                             .file_offset = record_number(access, FIELD_file_offset),
+                             .has_file = true};
         site.key.mapping = trace->tasks.mappings.count;
     }
     *(struct code_site *)table_append(&trace->code.sites) = site;
@@ -116,7 +120,8 @@ static uint32_t variable_of(struct exported *export, const struct record *access
     if (*id)
         return *id;
     *(struct variable *)table_append(&trace->data.statics.variables) = (struct variable){
-        .key.dso = dso_of(trace, record_text(access, FIELD_variable_dso), record_text(access, FIELD_variable_build_id)),
+        .key.dso = dso_of(trace, record_text(access, FIELD_variable_dso),
+                          record_text(access, FIELD_variable_build_id)),
         .name = kept_text(trace, access, FIELD_variable),
         .type = kept_text(trace, access, FIELD_variable_type),
         .size = record_number(access, FIELD_variable_size),

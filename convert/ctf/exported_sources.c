@@ -56,9 +56,11 @@ static struct source_meaning meaning_of(const struct trace *trace, const struct 
     struct spe_cpu cpu = {0};
     if (key->flags & SOURCE_SPE && trace->machine.cpu_model)
         spe_parse_model(trace->machine.cpu_model, &cpu.midr);
-    struct source_meaning meaning = key->flags & SOURCE_SPE ? spe_meaning(key, &cpu) : source_meaning_of_word(key);
+    struct source_meaning meaning =
+        key->flags & SOURCE_SPE ? spe_meaning(key, &cpu) : source_meaning_of_word(key);
     const char *blocked = record_text(access, FIELD_blocked) ?: "";
-    meaning.src.blk = (strstr(blocked, "data") ? BLK_DATA : 0) | (strstr(blocked, "address") ? BLK_ADDRESS : 0);
+    meaning.src.blk =
+        (strstr(blocked, "data") ? BLK_DATA : 0) | (strstr(blocked, "address") ? BLK_ADDRESS : 0);
     meaning.src.hops = (uint8_t)record_number(access, FIELD_hops);
     meaning.src.region = (uint8_t)record_number(access, FIELD_region);
     meaning.width = (uint8_t)record_number(access, FIELD_width);
@@ -70,7 +72,8 @@ static struct source_meaning meaning_of(const struct trace *trace, const struct 
 uint32_t exported_add_source(struct exported *export, const struct record *access)
 {
     struct sources *sources = &export->trace->sources;
-    struct access_class class = {.event = *exported_id(export, EVENT_IDS, record_number(access, FIELD_event_id))};
+    struct access_class class = {.event =
+                                     *exported_id(export, EVENT_IDS, record_number(access, FIELD_event_id))};
     if (!class.event || !read_class(access, &class))
         return 0;
     struct source_key key = key_of(access, class.event);

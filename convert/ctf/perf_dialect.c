@@ -4,10 +4,11 @@
 #include "convert/ctf/values.h"
 
 enum member { IP, PID, TID, PERIOD, WEIGHT, DATA_SRC, CALLCHAIN, MEMBERS };
-static const char *const member_names[MEMBERS] = {"perf_ip",     "perf_pid",      "perf_tid",      "perf_period",
-                                                  "perf_weight", "perf_data_src", "perf_callchain"};
+static const char *const member_names[MEMBERS] = {
+    "perf_ip", "perf_pid", "perf_tid", "perf_period", "perf_weight", "perf_data_src", "perf_callchain"};
 
-struct class {
+struct class
+{
     uint64_t address; /* key */
     enum { CLASS_IGNORED, CLASS_SAMPLE, CLASS_COMM, CLASS_FORK } kind;
     uint16_t event;
@@ -60,7 +61,8 @@ static bool begin(void **state, struct trace *trace, const bt_stream *stream, GE
     trace->machine.arch = trace_intern(trace, ctf_env_text(recorded, "machine"));
     trace->machine.kernel = trace_intern(trace, ctf_env_text(recorded, "release"));
     trace->machine.perf_version = trace_intern(trace, ctf_env_text(recorded, "version"));
-    trace->unobservable = "perf data convert --to-ctf leaves out data addresses; convert the perf.data itself";
+    trace->unobservable =
+        "perf data convert --to-ctf leaves out data addresses; convert the perf.data itself";
 
     const bt_stream_class *classes = bt_stream_borrow_class_const(stream);
     for (uint64_t i = 0; i < bt_stream_class_get_event_class_count(classes); i++)
@@ -94,7 +96,8 @@ static uint32_t source_of(struct sources *sources, const struct class *class, co
     return sources_add(sources, &key, &meaning);
 }
 
-static void add_sample(struct perf_ctf *reader, const struct class *class, const bt_event *event, uint64_t time)
+static void add_sample(struct perf_ctf *reader, const struct class *class, const bt_event *event,
+                       uint64_t time)
 {
     const bt_field *payload = bt_event_borrow_payload_field_const(event), *in[MEMBERS] = {0};
     for (int i = 0; i < MEMBERS; i++)

@@ -19,9 +19,10 @@ static bool begin(struct reader *reader, const bt_stream *stream)
     else if (g_strcmp0(tracer, ctf_perf.tracer) == 0)
         reader->dialect = &ctf_perf;
     else
-        return fail(reader->err,
-                    "is a CTF trace from %s; only those from perf data convert and perfmemdb export can be read",
-                    tracer ?: "an unnamed tracer");
+        return fail(
+            reader->err,
+            "is a CTF trace from %s; only those from perf data convert and perfmemdb export can be read",
+            tracer ?: "an unnamed tracer");
     return reader->dialect->begin(&reader->state, reader->trace, stream, reader->err);
 }
 
@@ -38,8 +39,8 @@ static bool take(struct reader *reader, const bt_message *message)
     if (type == BT_MESSAGE_TYPE_STREAM_BEGINNING && !reader->dialect)
         return begin(reader, bt_message_stream_beginning_borrow_stream_const(message));
     return type != BT_MESSAGE_TYPE_EVENT ||
-           reader->dialect->event(reader->state, bt_message_event_borrow_event_const(message), clock_of(message),
-                                  reader->err);
+           reader->dialect->event(reader->state, bt_message_event_borrow_event_const(message),
+                                  clock_of(message), reader->err);
 }
 
 static bt_graph_simple_sink_component_consume_func_status consume(bt_message_iterator *iterator, void *state)
@@ -65,9 +66,9 @@ static int add_source(struct graph *graph, const char *folder, const bt_componen
     bt_value *inputs;
     bt_value_map_insert_empty_array_entry(parameters, "inputs", &inputs);
     bt_value_array_append_string_element(inputs, folder);
-    return bt_graph_add_source_component(graph->graph,
-                                         bt_plugin_borrow_source_component_class_by_name_const(graph->ctf, "fs"),
-                                         "files", parameters, BT_LOGGING_LEVEL_NONE, source);
+    return bt_graph_add_source_component(
+        graph->graph, bt_plugin_borrow_source_component_class_by_name_const(graph->ctf, "fs"), "files",
+        parameters, BT_LOGGING_LEVEL_NONE, source);
 }
 
 static int run(struct graph *graph, const bt_component_source *source, struct reader *reader)
@@ -75,11 +76,12 @@ static int run(struct graph *graph, const bt_component_source *source, struct re
     const bt_component_filter *muxer;
     const bt_component_sink *sink;
     int status = bt_graph_add_filter_component(
-        graph->graph, bt_plugin_borrow_filter_component_class_by_name_const(graph->utils, "muxer"), "muxer", NULL,
-        BT_LOGGING_LEVEL_NONE, &muxer);
+        graph->graph, bt_plugin_borrow_filter_component_class_by_name_const(graph->utils, "muxer"), "muxer",
+        NULL, BT_LOGGING_LEVEL_NONE, &muxer);
     /* The muxer adds a port whenever one is connected. */
     for (uint64_t i = 0; !status && i < bt_component_source_get_output_port_count(source); i++)
-        status = bt_graph_connect_ports(graph->graph, bt_component_source_borrow_output_port_by_index_const(source, i),
+        status = bt_graph_connect_ports(graph->graph,
+                                        bt_component_source_borrow_output_port_by_index_const(source, i),
                                         bt_component_filter_borrow_input_port_by_index_const(muxer, i), NULL);
     return status
                ?: (int)bt_graph_add_simple_sink_component(graph->graph, "rows", NULL, consume, NULL, reader, &sink)
@@ -103,7 +105,8 @@ bool ctf_read(const struct input *input, struct trace *trace, GError **err)
 {
     struct reader reader = {.trace = trace, .err = err};
     trace->format = "ctf";
-    bool ok = read_events(input->ctf_folder, &reader, err);
+    /* The library takes metadata without streams for damage, but perf writes that when it has no samples. */
+    bool ok = input->files.count == 1 || read_events(input->ctf_folder, &reader, err);
     if (!reader.dialect)
         return ok && fail(err, "the CTF trace has no streams; if perf data convert wrote it, convert the "
                                "perf.data itself, since Arm SPE and other AUX data are left out");

@@ -67,12 +67,53 @@ static bool open_members(struct input *input, const char *folder, GError **err)
     return listing;
 }
 
+static bool is_ctf(const char *folder)
+{
+    g_autofree char *metadata = g_build_filename(folder, "metadata", NULL);
+    return g_file_test(metadata, G_FILE_TEST_IS_REGULAR);
+}
+
+/* Every regular file that is not hidden belongs to a CTF trace. They are opened for the content hash. */
+static bool open_ctf(struct input *input, const char *folder, GError **err)
+{
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, err);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (*name != '.' && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            g_ptr_array_add(names, g_strdup(name));
+    }
+    g_ptr_array_sort(names, compare_members);
+    input->kind = INPUT_CTF;
+    input->ctf_folder = folder;
+    for (unsigned i = 0; i < names->len; i++)
+        if (!add_member(input, folder, names->pdata[i], err))
+            return false;
+    return listing;
+}
+
+static bool holds_ctf_traces(const char *folder)
+{
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (is_ctf(path))
+            return true;
+    }
+    return false;
+}
+
 static bool open_directory(struct input *input, const char *folder, GError **err)
 {
     g_autofree char *data = g_build_filename(folder, "data", NULL);
-    if (!g_file_test(data, G_FILE_TEST_EXISTS))
-        return fail(err, "is a directory, but not a recording: it has no file named data");
-    return add_member(input, folder, "data", err) && open_members(input, folder, err);
+    if (g_file_test(data, G_FILE_TEST_EXISTS))
+        return add_member(input, folder, "data", err) && open_members(input, folder, err);
+    if (is_ctf(folder))
+        return open_ctf(input, folder, err);
+    if (holds_ctf_traces(folder))
+        return fail(err,
+                    "holds CTF traces in folders of their own; name those, as in 'perfmemdb convert DIR/*/'");
+    return fail(err, "is a directory, but not a recording: it has no file named data or metadata");
 }
 
 static bool open_files(struct input *input, const char *path, const char *scratch_folder, GError **err)
@@ -107,7 +148,7 @@ bool input_open(struct input *input, const char *path, const char *scratch_folde
         return false;
     TABLE_FOREACH (const struct input_file, file, &input->files)
         input->size += file->size;
-    if (sniff(input_main_file(input), &input->kind, err))
+    if (input->kind == INPUT_CTF || sniff(input_main_file(input), &input->kind, err))
         return true;
     return input->damage && fail_in(err, input->damage);
 }

@@ -7,7 +7,7 @@
 #include "convert/base/error.h"
 #include "convert/base/table.h"
 
-enum input_kind { INPUT_PERF, INPUT_SPE, INPUT_TEXT };
+enum input_kind { INPUT_PERF, INPUT_SPE, INPUT_TEXT, INPUT_CTF };
 
 struct input_file {
     int fd;
@@ -17,10 +17,11 @@ struct input_file {
 
 struct input {
     enum input_kind kind;
-    struct table files; /* the main one, then a directory's data.0, data.1, ... */
-    uint64_t size;      /* of them all */
-    char *kallsyms;     /* the copy in a directory from perf record --kcore, or NULL */
-    char *damage;       /* what a gzip or zstd wrapper or a directory lacks, or NULL */
+    struct table files;     /* the main one, then a directory's data.0, data.1, ... or CTF streams */
+    uint64_t size;          /* of them all */
+    char *kallsyms;         /* the copy in a directory from perf record --kcore, or NULL */
+    const char *ctf_folder; /* the path of a CTF input, else NULL */
+    char *damage;           /* what a gzip or zstd wrapper or a directory lacks, or NULL */
 };
 
 enum { CONTENT_HASH_SIZE = 33 };

@@ -19,6 +19,8 @@ static const struct magic foreign_magics[] = {
     {0, "BZh", "bzip2-compressed; unpack it, or pipe it in with bzip2 -dc"},
     {0, "PK\3\4", "a zip archive; unpack it first"},
     {257, "ustar", "a tar archive; unpack it first"},
+    {0, "/* CTF 1.", "the metadata of a CTF trace; name its folder"},
+    {0, "\301\037\374\301", "one stream of a CTF trace; name its folder"},
     {0, "\377\376", "UTF-16 text; save it as UTF-8"},
 };
 

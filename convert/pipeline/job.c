@@ -1,5 +1,6 @@
 #include "convert/pipeline/job.h"
 
+#include "convert/ctf/reader.h"
 #include "convert/perf/reader.h"
 #include "convert/spe/raw.h"
 #include "convert/stat/reader.h"
@@ -17,6 +18,7 @@ static bool read_input(struct job *job, const struct input *input, GError **err)
         [INPUT_PERF] = perf_read,
         [INPUT_SPE] = spe_read_raw,
         [INPUT_TEXT] = stat_read,
+        [INPUT_CTF] = ctf_read,
     };
     job->input_size = input->size;
     job->trace.kallsyms.recorded = trace_intern(&job->trace, input->kallsyms);

@@ -85,6 +85,19 @@ void trace_add_sample(struct trace *trace, const struct sample *sample)
         lines_note_contention(trace, row);
 }
 
+void trace_add_access(struct trace *trace, const struct row *access)
+{
+    struct source *source = table_at(&trace->sources.sources, access->m.source);
+    struct row *row = spool_append(&trace->accesses);
+    *row = *access;
+    source->samples++;
+    if (row->m.has & HAS_TIME)
+        trace_saw_time(trace, row->m.time);
+    trace->with_phys_addr += !!(row->m.has & HAS_PHYS_ADDR);
+    if (source->contention && row->m.has & HAS_ADDR)
+        lines_note_contention(trace, row);
+}
+
 bool trace_damaged(struct trace *trace, GError **err, const char *kind, uint64_t offset, const char *format,
                    ...)
 {

@@ -69,6 +69,9 @@ const char *trace_intern(struct trace *trace, const char *text);
 /* Makes a row of the sample. Call in time order with the tasks_* functions. */
 void trace_add_sample(struct trace *trace, const struct sample *sample);
 
+/* The same for an access whose thread, site and data site are known already. */
+void trace_add_access(struct trace *trace, const struct row *access);
+
 /* Widens the recording's span. */
 static inline void trace_saw_time(struct trace *trace, uint64_t time)
 {

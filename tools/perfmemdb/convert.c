@@ -117,10 +117,11 @@ int cmd_convert(int argc, char **argv)
         {0},
     };
     g_autoptr(GError) err = NULL;
-    if (!cli_parse(&argc, &argv, "INPUT... -o DB",
-                   "Converts perf.data files, raw Arm SPE buffers and perf stat output to a SQLite "
-                   "database.\n- is standard input.",
-                   entries, &err))
+    if (!cli_parse(
+            &argc, &argv, "INPUT... -o DB",
+            "Converts perf.data files, raw Arm SPE buffers, CTF folders and perf stat output to a SQLite "
+            "database.\n- is standard input.",
+            entries, &err))
         return cli_fail(err);
 
     struct display display = {0};

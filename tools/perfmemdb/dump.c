@@ -20,6 +20,8 @@ static bool dump(const char *path, struct trace *trace, GError **err)
         return false;
     if (input.kind == INPUT_TEXT)
         return fail(err, "this is a text file, which has no records to dump");
+    if (input.kind == INPUT_CTF)
+        return fail(err, "this is a CTF trace; print its events with babeltrace2");
     if (input.kind == INPUT_SPE)
         return dump_spe(input_main_file(&input), 0, input.size, print_line, err);
     return dump_perf(&input, trace, print_line, err);
