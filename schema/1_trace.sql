@@ -68,8 +68,8 @@ CREATE TABLE cpu_node (
 CREATE TABLE thread (
   thread_id     INTEGER PRIMARY KEY,                -- identifies this row; not the kernel's number
   trace_id      INTEGER NOT NULL REFERENCES trace,  -- the trace
+  address_space INTEGER NOT NULL,                   -- numbers its private memory within the trace; new after an exec
   pid           INTEGER,                            -- process id
   tid           INTEGER,                            -- thread id
-  comm          TEXT,                               -- thread name
-  address_space INTEGER NOT NULL                    -- numbers its private memory within the trace; new after an exec
+  comm          TEXT                                -- thread name
 );

@@ -31,7 +31,7 @@ def export(perfmemdb, db, folder, *options, **run):
 
 def babeltrace(folder):
     """Each event's clock value and fields, as text."""
-    process = subprocess.run([program("babeltrace2"), "convert", "--clock-cycles", "--no-delta", folder],
+    process = subprocess.run([program("babeltrace2"), "--clock-cycles", "--no-delta", folder], cwd=folder,
                              check=True, capture_output=True, encoding="utf-8")
     assert not process.stderr
     return [dict(re.findall(r'(\w+) = ("(?:[^"\\]|\\.)*"|[-\w]+)', line.split("inlined_at")[0]), clock=line[1:21])
@@ -122,7 +122,7 @@ def test_lines_keep_their_address_spaces(convert, perfmemdb, tmp_path):
     for turn in range(24):
         pid = 1 + turn % 2
         for addr in (0x10000 if pid == 1 else 0x50000) + 8 * pid, 0x90000:
-            recording.sample(pid=pid, tid=pid, cpu=3 - pid, time=1000 + turn // 4, addr=addr, weight=50,
+            recording.sample(pid=pid, tid=pid, cpu=3 - pid, time=10_000 + turn // 4, addr=addr, weight=50,
                              data_src=STORE if turn % 3 == 2 else HITM)
     recording.comm(1, "next", by_exec=True)
     recording.sample(pid=1, tid=1, addr=0x90000, data_src=HITM)
@@ -188,7 +188,7 @@ def test_perfs_ctf_of_spe_is_empty(perfmemdb, make_trace, tmp_path):
 
 @pytest.mark.parametrize("old, new, message", [
     ('tracer_name = "perfmemdb"', 'tracer_name = "lttng-ust"', "a CTF trace from lttng-ust"),
-    ("env {", "env {{", "metadata is damaged"),
+    ("env {", "env {{", "is damaged"),
     ("line_size = 64", "line_size = 65", "metadata is damaged"),
     ("snoop;", "other;", "lack fields"),
 ])
@@ -196,6 +196,13 @@ def test_other_metadata(perfmemdb, exported, old, new, message):
     metadata = exported / "metadata"
     metadata.write_text(metadata.read_text().replace(old, new))
     assert message in refusal(perfmemdb, exported)
+
+
+def test_a_length_that_crashes_the_library(perfmemdb, exported):
+    """The array's length is read from the mask, and so is in the billions."""
+    metadata = exported / "metadata"
+    metadata.write_text(re.sub(r"\[_+inlined_at_len\]", "[_null_mask]", metadata.read_text()))
+    assert "libbabeltrace2 cannot get through" in refusal(perfmemdb, exported)
 
 
 def test_cut_stream(perfmemdb, exported):

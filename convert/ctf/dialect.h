@@ -16,3 +16,6 @@ struct ctf_dialect {
 };
 
 extern const struct ctf_dialect ctf_exported, ctf_perf;
+
+/* NULL, with *err set, for any other tracer's stream. */
+const struct ctf_dialect *ctf_dialect_of(const bt_stream *stream, GError **err);

@@ -69,10 +69,10 @@ static void thread_row(struct cells *row, const void *entry, const struct row_co
 {
     const struct thread *thread = entry;
     put_own_ids(row, context, ID_THREAD);
+    put(row, thread->space);
     put_known(row, thread->pid);
     put_known(row, thread->tid);
     put_text(row, thread->comm);
-    put(row, thread->space);
 }
 
 bool store_trace(struct store *store, struct trace *trace, struct analysis *analysis, const char *path,

@@ -1,5 +1,6 @@
 /* The perfmemdb command: sets the process up and hands over to a subcommand. */
 #include "convert/base/output.h"
+#include "convert/ctf/rehearsal.h"
 #include "tools/perfmemdb/cli.h"
 
 #include <locale.h>
@@ -58,6 +59,10 @@ static int dispatch(int argc, char **argv)
     }
     if (strcmp(argv[1], "--version") == 0) {
         puts("perfmemdb " PERFMEMDB_VERSION);
+        return EXIT_OK;
+    }
+    if (argc == 3 && strcmp(argv[1], CTF_REHEARSAL_OPTION) == 0) {
+        ctf_rehearsal_main(argv[2]);
         return EXIT_OK;
     }
     if (!asks_for_help(argv[1]))
