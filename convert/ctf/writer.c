@@ -209,6 +209,17 @@ static void writer_free(struct writer *writer)
     bt_trace_put_ref(writer->classes.trace);
 }
 
+/* The sink crashes if it is destroyed after a failed write, so it and what it refers to are kept for good. */
+static void abandon(struct graph *graph, const struct writer *writer)
+{
+    static volatile struct {
+        bt_graph *graph;
+        struct writer writer;
+    } kept G_GNUC_UNUSED;
+    kept.graph = g_steal_pointer(&graph->graph);
+    kept.writer = *writer;
+}
+
 bool ctf_write(const struct ctf_content *content, const char *folder, GError **err)
 {
     SCOPED_GRAPH graph;
@@ -216,9 +227,12 @@ bool ctf_write(const struct ctf_content *content, const char *folder, GError **e
         return false;
     struct writer writer = {
         .content = content, .streams = TABLE_OF(struct stream), .messages = g_ptr_array_new(), .err = err};
-    bool ok =
-        graph_check(run(&graph, &writer, folder),
-                    "cannot write the CTF trace; check the free space and the limit on open files", err);
-    writer_free(&writer);
+    int status = run(&graph, &writer, folder);
+    bool ok = graph_check(
+        status, "cannot write the CTF trace; check the free space and the limit on open files", err);
+    if (ok)
+        writer_free(&writer);
+    else
+        abandon(&graph, &writer);
     return ok && !*err;
 }

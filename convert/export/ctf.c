@@ -56,6 +56,9 @@ static bool move_files(const char *from, const char *to, GError **err)
 
 static bool write_traces(sqlite3 *db, GStrv ids, const char *staging, GError **err)
 {
+    /* A failed writer keeps its files open, maybe all that are allowed. Cleaning up then takes these two. */
+    G_GNUC_UNUSED g_autoptr(GDir) spare = g_dir_open(staging, 0, NULL);
+    G_GNUC_UNUSED g_autoptr(GDir) second_spare = g_dir_open(staging, 0, NULL);
     for (; *ids; ids++) {
         g_autofree char *path = g_strconcat(staging, "/" TRACE_PREFIX, *ids, NULL);
         if (!export_ctf_trace(db, g_ascii_strtoll(*ids, NULL, 10), path, err))
