@@ -16,6 +16,10 @@ endforeach()
 
 # Each file leaves its results in results/, where tools/test finds the cases that were skipped.
 file(GLOB test_files CONFIGURE_DEPENDS test_*.py)
+if(PERFMEMDB_SANITIZE)
+  # Its minutes go to Spark, and other tests convert the same inputs.
+  list(FILTER test_files EXCLUDE REGEX "/test_fleet\\.py$")
+endif()
 foreach(file IN LISTS test_files)
   get_filename_component(name ${file} NAME_WE)
   add_test(NAME ${name}

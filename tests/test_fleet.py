@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -66,9 +65,9 @@ def builds(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def fleet(perfmemdb, make_trace, builds, tmp_path_factory):
+def fleet(perfmemdb, make_trace, builds, conda_peer, tmp_path_factory):
     folder = tmp_path_factory.mktemp("fleet")
-    spark = Spark(Path(os.environ.get("PEERS") or "/opt/peers").resolve() / "spark", folder)
+    spark = Spark(Path(conda_peer("spark", "spark-submit")).parents[1], folder)
     store, wrapper = folder / "my store", script(folder / "wrapper", WRAPPER.format(perfmemdb=perfmemdb.path))
     early = mixed_inputs(perfmemdb, make_trace)
     flaky, bad, mended, late, copy, zipped, missing = (

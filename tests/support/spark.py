@@ -5,8 +5,6 @@ import os
 import subprocess
 from pathlib import Path
 
-import pytest
-
 from support import ROOT
 
 SETTINGS = {
@@ -18,6 +16,9 @@ SETTINGS = {
     # The rest makes many tiny queries quicker.
     "spark.sql.shuffle.partitions": "2",
     "spark.sql.codegen.wholeStage": "false",
+    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+    "spark.sql.adaptive.enabled": "false",
+    "spark.log.level": "WARN",
     "spark.locality.wait": "0",
     "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
     "spark.executor.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
@@ -26,9 +27,7 @@ SETTINGS = {
 
 class Spark:
     def __init__(self, prefix, scratch):
-        installed = next(prefix.glob("lib/python*/site-packages/pyspark"), None)
-        if not installed:
-            pytest.skip("no Spark: run tools/install-conda-peers")
+        installed = next(prefix.glob("lib/python*/site-packages/pyspark"))
         # Workers write under SPARK_HOME, so it is a private folder of links.
         self.home, self.scratch = scratch / "home", scratch
         self.home.mkdir()

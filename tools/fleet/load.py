@@ -40,6 +40,10 @@ def from_slot(column: Column, slot: Column) -> str:
     return f"{f'trace_id * {IDS_PER_TRACE} + ' if column.is_id else ''}{slot.name} AS `{column.name}`"
 
 
+def write(frame: DataFrame, folder: str) -> None:
+    frame.write.parquet(folder)
+
+
 class Loader:
     def __init__(self, store: Store, program: str, options: list[str]) -> None:
         self.store, self.spark = store, store.spark
@@ -80,8 +84,8 @@ class Loader:
     def _load_batch(self, files: list[tuple[str, str | None]], draft: str) -> list[Entry]:
         rows = self._convert([path for path, _ in files], f"{draft}/rows")
         outcomes = rows.where(rows.relation == OUTCOME).select("recording", *(s.name for s in slots(OUTCOME_COLUMNS)))
-        entries = [self.ledger.judge(self.batch, *files[number], content_hash, message)
-                   for number, content_hash, message in sorted(outcomes.collect())]
+        entries = [self.ledger.judge(self.batch, path, stamp, content_hash, message)
+                   for (path, stamp), (_, content_hash, message) in zip(files, sorted(outcomes.collect()))]
         if len(entries) != len(files):
             raise FleetError(f"{draft}: the driver and the executors do not see the same files there")
         if news := [entry for entry in entries if self.ledger.is_news(entry)]:
@@ -91,7 +95,7 @@ class Loader:
                 frames[name] = self.spark.createDataFrame(self.spark.sparkContext.parallelize(values, 1),
                                                           ddl(tables[name]))
             with ThreadPoolExecutor(TABLES_AT_ONCE) as pool:
-                list(pool.map(lambda name: frames[name].write.parquet(f"{draft}/batch/{name}"), frames))
+                list(pool.map(write, frames.values(), [f"{draft}/batch/{name}" for name in frames]))
             self.store.commit(f"{draft}/batch", self.batch, self.converter.format, tables, self.views)
             self.batch += 1
         return entries
