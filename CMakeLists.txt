@@ -43,6 +43,9 @@ file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS tools/perfmemdb/*.c)
 add_executable(perfmemdb ${command_sources})
 target_link_libraries(perfmemdb PRIVATE convert)
 
+add_executable(bare_loop tools/bench/bare_loop.c)
+target_link_libraries(bare_loop PRIVATE PkgConfig::LIBS)
+
 include(CTest)
 if(BUILD_TESTING)
   add_subdirectory(tests)
