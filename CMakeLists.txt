@@ -12,6 +12,7 @@ option(PERFMEMDB_WERROR "Treat compiler warnings as errors" OFF)
 set(PERFMEMDB_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes)
+add_compile_options(-fno-plt)
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 PERFMEMDB_VERSION="${PROJECT_VERSION}")
 if(PERFMEMDB_WERROR)
   add_compile_options(-Werror)

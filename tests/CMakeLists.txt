@@ -16,9 +16,16 @@ endforeach()
 
 # Each file leaves its results in results/, where tools/test finds the cases that were skipped.
 file(GLOB test_files CONFIGURE_DEPENDS test_*.py)
+if(PERFMEMDB_SANITIZE MATCHES thread)
+  list(FILTER test_files INCLUDE REGEX "/test_(threads|batch)\\.py$")
+elseif(PERFMEMDB_SANITIZE)
+  # Their minutes go to other programs or to repetition; other tests run the same code of ours.
+  list(FILTER test_files EXCLUDE REGEX "/test_(fleet|readers|benchmark|check_noise|install|real_counts)\\.py$")
+endif()
+set(environment PERFMEMDB=$<TARGET_FILE:perfmemdb> PERFMEMDB_TEST_CACHE=${CMAKE_BINARY_DIR}/test-cache)
 if(PERFMEMDB_SANITIZE)
-  # Its minutes go to Spark, and other tests convert the same inputs.
-  list(FILTER test_files EXCLUDE REGEX "/test_fleet\\.py$")
+  # GLib's own allocator hides from the sanitizers.
+  list(APPEND environment G_SLICE=always-malloc)
 endif()
 foreach(file IN LISTS test_files)
   get_filename_component(name ${file} NAME_WE)
@@ -28,5 +35,9 @@ foreach(file IN LISTS test_files)
     WORKING_DIRECTORY ${CMAKE_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES
     TIMEOUT 900
-    ENVIRONMENT "PERFMEMDB=$<TARGET_FILE:perfmemdb>;PERFMEMDB_TEST_CACHE=${CMAKE_BINARY_DIR}/test-cache")
+    ENVIRONMENT "${environment}")
 endforeach()
+# The longest goes first, so that the others fill the remaining cores.
+if(TEST test_fleet)
+  set_tests_properties(test_fleet PROPERTIES COST 1000 TIMEOUT 1500)
+endif()

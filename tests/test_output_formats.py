@@ -283,3 +283,7 @@ def test_help_and_version(run):
     assert run("help", "query") == run("query", "--help")
     assert run("--version").startswith("perfmemdb ")
     assert "unknown command 'reprot'" in run("reprot", status=2)
+
+
+def test_sql_may_open_with_comments(run, db):
+    assert run("query", db, "-- why\n--how\nSELECT 7 AS n", "--format=csv") == "n\r\n7\r\n"

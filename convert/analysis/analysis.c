@@ -1,5 +1,7 @@
 #include "convert/analysis/analysis.h"
 
+enum { ROWS_AHEAD = 8, MANY_LINES = 4096 };
+
 void analysis_init(struct analysis *analysis, const char *scratch_folder)
 {
     analysis->counter_sums = TABLE_OF(struct counter_sum);
@@ -14,6 +16,23 @@ void analysis_free(struct analysis *analysis)
     contention_free(&analysis->contention);
 }
 
+static uint32_t hash_of_line(const struct trace *trace, const struct row *row)
+{
+    struct line_key key = line_of(trace, row);
+    return table_hash(&key, sizeof key);
+}
+
+static inline void prefetch(const struct trace *trace, const struct row *later, const struct row *soon)
+{
+    if (!later)
+        return;
+    __builtin_prefetch(&((const struct code_site *)table_at(&trace->code.sites, later->site))->location);
+    if (trace->lines.count >= MANY_LINES) {
+        table_prefetch_slot(&trace->lines, hash_of_line(trace, later));
+        table_prefetch_entry(&trace->lines, hash_of_line(trace, soon));
+    }
+}
+
 bool analysis_run(struct analysis *analysis, struct trace *trace, GError **err)
 {
     __attribute__((cleanup(spool_reader_free))) struct spool_reader rows;
@@ -25,6 +44,7 @@ bool analysis_run(struct analysis *analysis, struct trace *trace, GError **err)
 
     const struct row *row;
     for (uint64_t access = 1; (row = spool_read(&rows)); access++) {
+        prefetch(trace, spool_peek(&rows, 2 * ROWS_AHEAD), spool_peek(&rows, ROWS_AHEAD));
         summaries_add(&analysis->summaries, trace, row);
         contention_collect(&analysis->contention, &touches, trace, row, access);
     }

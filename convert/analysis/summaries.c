@@ -2,13 +2,23 @@
 
 #include <stddef.h>
 
-enum { TIMELINE_STEPS = 100 };
+enum { TIMELINE_STEPS = 100, MOST_CELLS = 1024 };
 
-#define NO_LATENCY UINT64_MAX
+/* Accesses of one step of the timeline that agree in all that four of the summaries go by. Rows are added
+ * up here first, which takes one look-up for four. */
+struct summary_cell {
+    struct cell_key {
+        uint32_t thread, data_site;
+        int32_t cpu;
+        uint32_t source_and_timed; /* the source's id times 2, plus 1 if there is a time */
+    } key;
+    struct amounts amounts;
+};
 
 void summaries_init(struct summaries *summaries)
 {
-    *summaries = (struct summaries){.exact = TABLE_OF(struct summary_row),
+    *summaries = (struct summaries){.cells = TABLE_OF(struct summary_cell),
+                                    .exact = TABLE_OF(struct summary_row),
                                     .percentiles = TABLE_OF(struct level_percentiles)};
     for (int kind = 0; kind < SUMMARY_KINDS; kind++)
         summaries->tables[kind] = TABLE_OF(struct summary_row);
@@ -18,6 +28,7 @@ void summaries_free(struct summaries *summaries)
 {
     for (int kind = 0; kind < SUMMARY_KINDS; kind++)
         table_free(&summaries->tables[kind]);
+    table_free(&summaries->cells);
     table_free(&summaries->exact);
     table_free(&summaries->percentiles);
 }
@@ -31,35 +42,74 @@ void summaries_begin(struct summaries *summaries, const struct trace *trace)
     for (int i = 0; step < least; i++)
         step = i % 3 == 1 ? step / 2 * 5 : step * 2;
     summaries->bucket_ns = step;
+    summaries->bucket_start = trace->first_time;
 }
 
-static inline void add(struct table *table, uint64_t by, const struct summary_row *amounts)
+static inline void add_up(struct amounts *sum, struct amounts more)
 {
-    struct summary_key key = {by, amounts->key.class};
-    struct summary_row *row = table_entry(table, &key, sizeof key);
-    row->samples += amounts->samples;
-    row->period_sum += amounts->period_sum;
-    row->latency_samples += amounts->latency_samples;
-    row->latency_sum += amounts->latency_sum;
+    sum->samples += more.samples;
+    sum->period_sum += more.period_sum;
+    sum->latency_samples += more.latency_samples;
+    sum->latency_sum += more.latency_sum;
+}
+
+__attribute__((always_inline)) static inline void add(struct table *table, uint64_t by, uint64_t class,
+                                                      struct amounts amounts)
+{
+    struct summary_key key = {by, class};
+    add_up(&((struct summary_row *)table_entry(table, &key, sizeof key))->amounts, amounts);
+}
+
+static const struct source *source_of(const struct trace *trace, const struct summary_cell *cell)
+{
+    return table_at(&trace->sources.sources, cell->key.source_and_timed / 2);
+}
+
+static uint32_t hash_by_thread(const struct trace *trace, const struct summary_cell *cell)
+{
+    struct summary_key key = {cell->key.thread, source_of(trace, cell)->class};
+    return table_hash(&key, sizeof key);
+}
+
+static void empty_cells(struct summaries *summaries, const struct trace *trace)
+{
+    struct table *tables = summaries->tables;
+    TABLE_FOREACH (const struct summary_cell, cell, &summaries->cells)
+        table_prefetch_slot(&tables[BY_THREAD], hash_by_thread(trace, cell));
+    TABLE_FOREACH (const struct summary_cell, cell, &summaries->cells)
+        table_prefetch_entry(&tables[BY_THREAD], hash_by_thread(trace, cell));
+    TABLE_FOREACH (const struct summary_cell, cell, &summaries->cells) {
+        const struct source *source = source_of(trace, cell);
+        const struct data_site *data = table_at(&trace->data.sites, cell->key.data_site);
+        uint64_t cpu_node = (uint32_t)machine_cpu_node(&trace->machine, cell->key.cpu);
+        add(&tables[BY_DATA], data->object, source->class, cell->amounts);
+        add(&tables[BY_THREAD], cell->key.thread, source->class, cell->amounts);
+        add(&tables[BY_NODE], cpu_node << 32 | (uint32_t)data->key.object.memory_node, source->class,
+            cell->amounts);
+        if (cell->key.source_and_timed % 2)
+            add(&tables[BY_TIME], (summaries->bucket_start - trace->first_time) / summaries->bucket_ns,
+                source->class, cell->amounts);
+    }
+    table_reuse(&summaries->cells, sizeof(struct cell_key));
 }
 
 void summaries_add(struct summaries *summaries, const struct trace *trace, const struct row *row)
 {
     const struct measurement *m = &row->m;
-    const struct source *source = table_at(&trace->sources.sources, m->source);
+    uint32_t class = ((const struct source *)table_at(&trace->sources.sources, m->source))->class;
     const struct code_site *code = table_at(&trace->code.sites, row->site);
-    const struct data_site *data = table_at(&trace->data.sites, row->data_site);
-    const struct summary_row one = {{0, source->class}, 1, m->period, !!(m->has & HAS_LATENCY), m->latency};
-    uint64_t cpu_node = (uint32_t)machine_cpu_node(&trace->machine, m->cpu);
-    struct table *tables = summaries->tables;
+    const struct amounts one = {1, m->period, !!(m->has & HAS_LATENCY), m->latency};
+    bool timed = m->has & HAS_TIME,
+         new_step = timed && m->time - summaries->bucket_start >= summaries->bucket_ns;
 
-    add(&summaries->exact, m->has & HAS_LATENCY ? m->latency : NO_LATENCY, &one);
-    add(&tables[BY_CODE], code->location, &one);
-    add(&tables[BY_DATA], data->object, &one);
-    add(&tables[BY_THREAD], row->thread, &one);
-    add(&tables[BY_NODE], cpu_node << 32 | (uint32_t)data->key.object.memory_node, &one);
-    if (m->has & HAS_TIME)
-        add(&tables[BY_TIME], (m->time - trace->first_time) / summaries->bucket_ns, &one);
+    if (G_UNLIKELY(new_step || summaries->cells.count == MOST_CELLS))
+        empty_cells(summaries, trace);
+    if (G_UNLIKELY(new_step))
+        summaries->bucket_start = m->time - (m->time - trace->first_time) % summaries->bucket_ns;
+    struct cell_key key = {row->thread, row->data_site, m->cpu, m->source * 2 + timed};
+    add_up(&((struct summary_cell *)table_entry(&summaries->cells, &key, sizeof key))->amounts, one);
+    add(&summaries->exact, m->latency | (one.latency_samples - 1), class, one); /* all ones for no latency */
+    add(&summaries->tables[BY_CODE], code->location, class, one);
 }
 
 static int compare_keys(const void *left, const void *right)
@@ -90,13 +140,13 @@ static void find_percentiles(struct summaries *summaries, const struct trace *tr
     SCOPED_TABLE levels = TABLE_OF(struct level_row);
     table_sort(&summaries->exact, compare_keys);
     TABLE_FOREACH (const struct summary_row, row, &summaries->exact)
-        level_of(&levels, trace, row)->total += row->latency_samples;
+        level_of(&levels, trace, row)->total += row->amounts.latency_samples;
     TABLE_FOREACH (const struct summary_row, row, &summaries->exact) {
         struct level_row *level = level_of(&levels, trace, row);
-        for (int i = 0; i < PERCENTILES && row->latency_samples; i++)
+        for (int i = 0; i < PERCENTILES && row->amounts.latency_samples; i++)
             if (level->seen * 100 < level->total * percents[i])
                 level->result.cycles[i] = row->key.by;
-        level->seen += row->latency_samples;
+        level->seen += row->amounts.latency_samples;
     }
     TABLE_FOREACH (const struct level_row, level, &levels)
         if (level->total)
@@ -105,12 +155,13 @@ static void find_percentiles(struct summaries *summaries, const struct trace *tr
 
 void summaries_finish(struct summaries *summaries, const struct trace *trace)
 {
+    empty_cells(summaries, trace);
     TABLE_FOREACH (const struct summary_row, row, &summaries->exact) {
         uint64_t latency = row->key.by;
-        add(&summaries->tables[BY_CLASS], 0, row);
-        if (row->latency_samples)
+        add(&summaries->tables[BY_CLASS], 0, row->key.class, row->amounts);
+        if (row->amounts.latency_samples)
             add(&summaries->tables[BY_LATENCY], latency ? UINT64_C(1) << (63 - __builtin_clzll(latency)) : 0,
-                row);
+                row->key.class, row->amounts);
     }
     find_percentiles(summaries, trace);
     table_free(&summaries->exact);

@@ -6,12 +6,16 @@
 
 enum summary_kind { BY_CLASS, BY_LATENCY, BY_CODE, BY_DATA, BY_THREAD, BY_NODE, BY_TIME, SUMMARY_KINDS };
 
+struct amounts {
+    uint64_t samples, period_sum, latency_samples, latency_sum;
+};
+
 struct summary_row {
     struct summary_key {
         uint64_t by; /* an id, a latency, a bucket, or for BY_NODE cpu node << 32 | memory node */
         uint64_t class;
     } key;
-    uint64_t samples, period_sum, latency_samples, latency_sum;
+    struct amounts amounts;
 };
 
 enum { PERCENTILES = 3 };
@@ -27,6 +31,8 @@ struct summaries {
     struct table percentiles;
     uint64_t c2c[C2C_COUNTERS];
     uint64_t bucket_ns;
+    struct table cells; /* not yet added to the tables; their step of the timeline starts at: */
+    uint64_t bucket_start;
 };
 
 void summaries_init(struct summaries *summaries);

@@ -32,10 +32,16 @@ void spool_close(struct spool *spool);
 bool spool_check(const struct spool *spool, GError **err);
 uint64_t spool_published(struct spool *spool);
 
-/* Room for one more item, which the caller fills before the next call. */
+/* Whether the next spool_append will hand the items so far to readers. */
+static inline bool spool_is_due(const struct spool *spool)
+{
+    return spool->block_used == spool->block_size;
+}
+
+/* Room for one more item, which the caller fills before it is handed on. */
 static inline void *spool_append(struct spool *spool)
 {
-    if (G_UNLIKELY(spool->block_used == spool->block_size))
+    if (G_UNLIKELY(spool_is_due(spool)))
         spool_flush(spool);
     void *item = spool->block + spool->block_used;
     spool->block_used += spool->item_size;
@@ -64,4 +70,11 @@ static inline const void *spool_read(struct spool_reader *reader)
         return NULL;
     reader->at += reader->item_size;
     return reader->block + reader->at - reader->item_size;
+}
+
+/* The item that many reads from now, if it is at hand; for prefetching. */
+static inline const void *spool_peek(const struct spool_reader *reader, size_t ahead)
+{
+    size_t at = reader->at + ahead * reader->item_size;
+    return at < reader->filled ? reader->block + at : NULL;
 }

@@ -20,6 +20,16 @@ void table_clear(struct table *table)
     table->count = 0;
 }
 
+void table_reuse(struct table *table, size_t key_size)
+{
+    for (; table->count; table->count--) {
+        uint32_t slot = table_hash(table_at(table, table->count), key_size);
+        while (table->slots[slot & table->mask] != table->count)
+            slot++;
+        table->slots[slot & table->mask] = 0;
+    }
+}
+
 void *table_append(struct table *table)
 {
     if (table->count == table->capacity) {
@@ -41,7 +51,7 @@ static void index_entry(struct table *table, uint32_t id, size_t key_size)
 void table_reindex(struct table *table, size_t key_size)
 {
     /* Small tables are kept sparser: a collision costs a mispredicted branch. */
-    size_t slots = (size_t)table->capacity * (table->capacity <= 4096 ? 4 : 2);
+    size_t slots = (size_t)table->capacity * (table->capacity <= 1024 ? 8 : table->capacity <= 32768 ? 4 : 2);
     g_free(table->slots);
     table->slots = g_new0(uint32_t, slots);
     table->mask = (uint32_t)(slots - 1);

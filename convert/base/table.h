@@ -32,6 +32,8 @@ void table_free(struct table *table);
 #define SCOPED_TABLE __attribute__((cleanup(table_free))) struct table
 /* Forgets the entries, but keeps a small table's memory. */
 void table_clear(struct table *table);
+/* Forgets the entries, and keeps the memory. Its cost follows their number, not the table's size. */
+void table_reuse(struct table *table, size_t key_size);
 /* Adds a zeroed entry to a table that has no index. */
 void *table_append(struct table *table);
 /* Adds an entry that is zero but for its key, which must be new. Returns its id. */
@@ -67,6 +69,19 @@ __attribute__((always_inline)) static inline uint32_t table_find(const struct ta
         if (!id || memcmp(table_at(table, id), key, key_size) == 0)
             return id;
     }
+}
+
+/* For a table too large for the cache: call the first for many keys, then the second, then look them up. */
+static inline void table_prefetch_slot(const struct table *table, uint32_t hash)
+{
+    if (table->slots)
+        __builtin_prefetch(&table->slots[hash & table->mask]);
+}
+
+static inline void table_prefetch_entry(const struct table *table, uint32_t hash)
+{
+    if (table->slots)
+        __builtin_prefetch(table_at(table, table->slots[hash & table->mask] ?: 1));
 }
 
 /* The id of the entry with this key, added if need be. */

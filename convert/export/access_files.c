@@ -4,7 +4,7 @@
 
 #include <pthread.h>
 
-enum { BLOCK_IDS = 1024, THREADS_MAX = 4, FILES = 2 };
+enum { BLOCK_IDS = 4096, THREADS_MAX = 4, FILES = 2 };
 
 struct work {
     sqlite3_stmt *next_id;

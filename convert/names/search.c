@@ -47,7 +47,7 @@ GPtrArray *search_build_id_paths(const char *const *folders, const struct build_
         add_id_paths(paths, *folders, *id);
         add_id_paths(paths, sysroot_debug, *id);
     }
-    g_autofree char *cache = g_build_filename(g_get_home_dir(), ".debug", NULL);
+    g_autofree char *cache = g_build_filename(g_getenv("HOME") ?: "/", ".debug", NULL);
     add_id_paths(paths, g_getenv("PERF_BUILDID_DIR") ?: cache, *id);
     add_id_paths(paths, SYSTEM_DEBUG, *id);
     return paths;

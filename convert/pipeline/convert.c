@@ -97,6 +97,8 @@ bool convert(const struct convert_request *request, GError **err)
     for (const char *const *next = request->inputs; ok && (*next || running.length);) {
         if (*next && running.length < request->jobs)
             g_queue_push_tail(&running, job_start(*next++, &options));
+        else if (!target.store.db) /* while the first rows are being decoded */
+            ok = target_begin(&target, err);
         else
             ok = finish_job(&conversion, g_queue_pop_head(&running), err);
     }

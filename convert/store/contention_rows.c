@@ -1,6 +1,8 @@
 /* The tables of schema/6_contention.sql. */
 #include "convert/store/rows.h"
 
+#include <inttypes.h>
+
 static void put_contended_cost(struct cells *row, const struct tally *tally)
 {
     put_if(row, tally->contended_latency_samples, tally->contended_latency_sum);
@@ -79,11 +81,27 @@ static void line_pair_row(struct cells *row, const void *entry, const struct row
     put_real_if(row, true, pair->share);
 }
 
+/* Rows reach the index in no order, so sorting them all anew is faster unless these are few among many. */
+static bool store_line_accesses(const struct row_context *context, struct spool *accesses, GError **err)
+{
+    enum { FEW = 1000 };
+    sqlite3 *db = context->store->db;
+    g_auto(GStrv) index = NULL;
+    g_autofree char *query = g_strdup_printf(
+        "SELECT sql FROM sqlite_master WHERE name = 'line_access_by_line' AND %" PRIu64 " > %d AND "
+        "NOT EXISTS (SELECT 1 FROM line_access LIMIT 1 OFFSET %" PRIu64 ")",
+        accesses->count, FEW, accesses->count);
+    return database_strings(db, query, &index, err) &&
+           (!*index || database_exec(db, "DROP INDEX line_access_by_line", err)) &&
+           insert_spool(context, "line_access", accesses, line_access_row, err) &&
+           (!*index || database_exec(db, *index, err));
+}
+
 bool store_contention_tables(const struct row_context *context, struct contention_report *report,
                              GError **err)
 {
     return insert_spool(context, "line", &report->totals, line_row, err) &&
            insert_spool(context, "line_use", &report->uses, line_use_row, err) &&
            insert_spool(context, "line_pair", &report->pairs, line_pair_row, err) &&
-           insert_spool(context, "line_access", &report->accesses, line_access_row, err);
+           store_line_accesses(context, &report->accesses, err);
 }

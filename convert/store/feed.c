@@ -8,7 +8,8 @@ struct feed {
     sqlite3 *db;
     feed_fn next;
     void *state;
-    bool ended;
+    bool ended, paused;
+    uint32_t columns; /* those that the statement inserts */
     struct cells row;
 };
 
@@ -19,26 +20,20 @@ void put_hex_if(struct cells *row, bool present, uint64_t value)
     put_text(row, present ? hex_before(end, value) : NULL);
 }
 
-static GString *column_list(int count)
-{
-    GString *list = g_string_new("c0");
-    for (int i = 1; i < count; i++)
-        g_string_append_printf(list, ",c%d", i);
-    return list;
-}
-
 static inline struct feed *feed_of(sqlite3_vtab_cursor *cursor)
 {
-    return (struct feed *)cursor->pVtab;
+    return (struct feed *)((char *)cursor - offsetof(struct feed, cursor));
 }
 
 static int on_connect(sqlite3 *db, void *feed, G_GNUC_UNUSED int argc, G_GNUC_UNUSED const char *const *argv,
                       sqlite3_vtab **table, G_GNUC_UNUSED char **message)
 {
-    g_autoptr(GString) columns = column_list(FEED_COLUMNS);
-    g_autofree char *sql = g_strdup_printf("CREATE TABLE x(%s)", columns->str);
+    g_autoptr(GString) sql = g_string_new("CREATE TABLE x(c0");
+    for (int i = 1; i < FEED_COLUMNS; i++)
+        g_string_append_printf(sql, ",c%d", i);
+    g_string_append_c(sql, ')');
     *table = &((struct feed *)feed)->table;
-    return sqlite3_declare_vtab(db, sql);
+    return sqlite3_declare_vtab(db, sql->str);
 }
 
 static int on_plan(G_GNUC_UNUSED sqlite3_vtab *table, G_GNUC_UNUSED sqlite3_index_info *plan)
@@ -72,8 +67,9 @@ static int on_filter(G_GNUC_UNUSED sqlite3_vtab_cursor *cursor, G_GNUC_UNUSED in
 
 static void fetch(struct feed *feed)
 {
-    feed->row.count = 0;
+    cells_clear(&feed->row);
     feed->ended = !feed->next(feed->state, &feed->row);
+    feed->paused = feed->ended || feed->row.present & ~feed->columns;
 }
 
 static int on_next(sqlite3_vtab_cursor *cursor)
@@ -84,10 +80,10 @@ static int on_next(sqlite3_vtab_cursor *cursor)
 
 static int on_eof(sqlite3_vtab_cursor *cursor)
 {
-    return feed_of(cursor)->ended;
+    return feed_of(cursor)->paused;
 }
 
-static void give_text(sqlite3_context *context, const char *text)
+__attribute__((noinline)) static void give_text(sqlite3_context *context, const char *text)
 {
     if (g_utf8_validate(text, -1, NULL))
         sqlite3_result_text(context, text, -1, SQLITE_STATIC);
@@ -97,12 +93,15 @@ static void give_text(sqlite3_context *context, const char *text)
 
 static int on_column(sqlite3_vtab_cursor *cursor, sqlite3_context *context, int column)
 {
-    const struct cell *cell = &feed_of(cursor)->row.cells[column];
+    const struct cells *row = &feed_of(cursor)->row;
+    const struct cell *cell = &row->cells[column];
+    if (!(row->present >> column & 1))
+        return SQLITE_OK;
     if (G_LIKELY(cell->type == SQLITE_INTEGER))
         sqlite3_result_int64(context, cell->integer);
     else if (cell->type == SQLITE_TEXT)
         give_text(context, cell->text);
-    else if (cell->type == SQLITE_FLOAT)
+    else
         sqlite3_result_double(context, cell->real);
     return SQLITE_OK;
 }
@@ -129,15 +128,32 @@ struct feed *feed_attach(sqlite3 *db, GError **err)
     return NULL;
 }
 
+/* Inserts rows until one has a value in a column that has had none so far. SQLite's cost is by the column,
+ * and most recordings leave a third of an access's columns empty. */
+static bool insert_some(struct feed *feed, const char *table, GError **err)
+{
+    g_autoptr(GString) values = g_string_new(NULL);
+    feed->columns |= feed->row.present;
+    feed->paused = false;
+    for (int i = 0; i < feed->row.count; i++)
+        if (feed->row.constant >> i & 1)
+            g_string_append_printf(values, ",%" G_GINT64_FORMAT, feed->row.cells[i].integer);
+        else
+            g_string_append_printf(values, feed->columns >> i & 1 ? ",c%d" : ",NULL", i);
+    /* OR FAIL spares SQLite the means to undo the statement; after a failure the whole file is dropped. */
+    g_autofree char *sql =
+        g_strdup_printf("INSERT OR FAIL INTO %s SELECT %s FROM feed", table, values->str + 1);
+    return database_exec(feed->db, sql, err);
+}
+
 bool feed_insert(struct feed *feed, const char *table, feed_fn next, void *state, GError **err)
 {
     feed->next = next;
     feed->state = state;
+    feed->columns = 0;
     fetch(feed);
-    if (feed->ended)
-        return true;
-    g_autoptr(GString) columns = column_list(feed->row.count);
-    /* OR FAIL spares SQLite the means to undo the statement; after a failure the whole file is dropped. */
-    g_autofree char *sql = g_strdup_printf("INSERT OR FAIL INTO %s SELECT %s FROM feed", table, columns->str);
-    return database_exec(feed->db, sql, err);
+    bool ok = true;
+    while (ok && !feed->ended)
+        ok = insert_some(feed, table, err);
+    return ok;
 }

@@ -8,7 +8,7 @@
 enum { FEED_COLUMNS = 24, HEX_SIZE = 44 };
 
 struct cell {
-    int type; /* SQLITE_INTEGER and so on */
+    int type; /* SQLITE_INTEGER, SQLITE_FLOAT or SQLITE_TEXT */
     union {
         int64_t integer;
         double real;
@@ -19,6 +19,8 @@ struct cell {
 /* One row, filled in the order of the table's columns. */
 struct cells {
     int count;
+    uint32_t present;  /* a bit for each cell that is not NULL */
+    uint32_t constant; /* and for each integer that is the same in every row */
     struct cell cells[FEED_COLUMNS];
     char scratch[HEX_SIZE]; /* room for one short text */
 };
@@ -32,15 +34,33 @@ struct feed;
 struct feed *feed_attach(sqlite3 *db, GError **err);
 bool feed_insert(struct feed *feed, const char *table, feed_fn next, void *state, GError **err);
 
+/* Called before each row is filled. Calling it again lets the compiler see where each cell goes. */
+static inline void cells_clear(struct cells *row)
+{
+    row->count = 0;
+    row->present = row->constant = 0;
+}
+
+static inline void put_cell(struct cells *row, bool present, struct cell cell)
+{
+    row->present |= (uint32_t)present << row->count;
+    row->cells[row->count++] = cell;
+}
+
 static inline void put_if(struct cells *row, bool present, uint64_t value)
 {
-    row->cells[row->count++] =
-        (struct cell){present ? SQLITE_INTEGER : SQLITE_NULL, .integer = (int64_t)value};
+    put_cell(row, present, (struct cell){SQLITE_INTEGER, .integer = (int64_t)value});
 }
 
 static inline void put(struct cells *row, uint64_t value)
 {
     put_if(row, true, value);
+}
+
+static inline void put_constant(struct cells *row, uint64_t value)
+{
+    row->constant |= 1U << row->count;
+    put(row, value);
 }
 
 static inline void put_null(struct cells *row)
@@ -61,13 +81,13 @@ static inline void put_known(struct cells *row, int32_t value)
 
 static inline void put_real_if(struct cells *row, bool present, double value)
 {
-    row->cells[row->count++] = (struct cell){present ? SQLITE_FLOAT : SQLITE_NULL, .real = value};
+    put_cell(row, present, (struct cell){SQLITE_FLOAT, .real = value});
 }
 
 /* Bytes that are not UTF-8 are stored as U+FFFD, since other databases refuse them. */
 static inline void put_text(struct cells *row, const char *text)
 {
-    row->cells[row->count++] = (struct cell){text ? SQLITE_TEXT : SQLITE_NULL, .text = text};
+    put_cell(row, text, (struct cell){SQLITE_TEXT, .text = text});
 }
 
 /* An address as lower-case 0x text. It uses the row's scratch. */

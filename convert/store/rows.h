@@ -27,7 +27,7 @@ static inline void put_id(struct cells *row, const struct row_context *context, 
 
 static inline void put_trace_id(struct cells *row, const struct row_context *context)
 {
-    put(row, context->store->trace_id);
+    put_constant(row, context->store->trace_id);
 }
 
 /* The two columns that most tables start with. */

@@ -1,9 +1,7 @@
 /* The tables of schema/4_access.sql. */
 #include "convert/store/rows.h"
 
-#include <fcntl.h>
-
-enum { ROWS_PER_PROGRESS = 1 << 15, ROWS_PER_WRITEBACK = 1 << 17 };
+enum { ROWS_PER_PROGRESS = 1 << 14 };
 
 static void put_answer(struct cells *row, enum answer answer)
 {
@@ -86,12 +84,13 @@ struct access_walk {
     void *progress_state;
 };
 
-static bool next_access(void *state, struct cells *row)
+__attribute__((flatten)) static bool next_access(void *state, struct cells *row)
 {
     struct access_walk *walk = state;
     const struct row *access = spool_read(&walk->reader);
     if (!access)
         return false;
+    cells_clear(row);
     put_head(row, access, &walk->context);
     put_id(row, &walk->context, ID_DATA_SITE, access->data_site);
     put_if(row, access->m.has & HAS_ADDR, access->m.addr);
@@ -100,8 +99,6 @@ static bool next_access(void *state, struct cells *row)
 
     if (++walk->rows % ROWS_PER_PROGRESS == 0)
         walk->progress(walk->progress_state, walk->rows);
-    if (walk->rows % ROWS_PER_WRITEBACK == 0) /* only a hint, which makes the final sync short */
-        sync_file_range(walk->context.store->fd, 0, 0, SYNC_FILE_RANGE_WRITE);
     return true;
 }
 

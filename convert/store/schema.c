@@ -7,17 +7,15 @@
 
 static const char *const folders[] = {"schema/", "queries/"};
 
-static bool add_doc(sqlite3 *db, const char *object, int position, const char *name, const char *description,
-                    GError **err)
+static bool add_doc(sqlite3_stmt *insert, const char *object, int position, const char *name,
+                    const char *description, GError **err)
 {
-    g_autoptr(sqlite3_stmt) insert = NULL;
-    if (!database_prepare(db, "INSERT INTO column_doc VALUES (?, ?, ?, nullif(trim(?), ''))", &insert, err))
-        return false;
+    sqlite3_reset(insert);
     sqlite3_bind_text(insert, 1, object, -1, SQLITE_STATIC);
     sqlite3_bind_int(insert, 2, position);
     sqlite3_bind_text(insert, 3, name, -1, SQLITE_STATIC);
     sqlite3_bind_text(insert, 4, description, -1, SQLITE_STATIC);
-    return sqlite3_step(insert) == SQLITE_DONE || database_fail(db, err);
+    return sqlite3_step(insert) == SQLITE_DONE || database_fail(sqlite3_db_handle(insert), err);
 }
 
 /* The lower-case name, perhaps quoted, that `text` starts with; else NULL. */
@@ -37,12 +35,12 @@ static char *created_object(const char *line)
     return NULL;
 }
 
-static bool document_columns(sqlite3 *db, const char *object, char **lines, GError **err)
+static bool document_columns(sqlite3_stmt *insert, const char *object, char **lines, GError **err)
 {
     for (int position = 1; *lines && **lines != ')'; lines++) {
         g_autofree char *name = leading_name(*lines);
         const char *comment = strstr(*lines, "--");
-        if (name && !add_doc(db, object, position++, name, comment ? comment + 2 : NULL, err))
+        if (name && !add_doc(insert, object, position++, name, comment ? comment + 2 : NULL, err))
             return false;
     }
     return true;
@@ -50,6 +48,9 @@ static bool document_columns(sqlite3 *db, const char *object, char **lines, GErr
 
 static bool document_file(sqlite3 *db, const char *sql, GError **err)
 {
+    g_autoptr(sqlite3_stmt) insert = NULL;
+    if (!database_prepare(db, "INSERT INTO column_doc VALUES (?, ?, ?, nullif(trim(?), ''))", &insert, err))
+        return false;
     g_auto(GStrv) lines = g_strsplit(sql, "\n", -1);
     g_autoptr(GString) comment = g_string_new(NULL);
     for (char **line = lines; *line; line++) {
@@ -58,8 +59,8 @@ static bool document_file(sqlite3 *db, const char *sql, GError **err)
             continue;
         }
         g_autofree char *object = created_object(*line);
-        if (object &&
-            !(add_doc(db, object, 0, NULL, comment->str, err) && document_columns(db, object, line + 1, err)))
+        if (object && !(add_doc(insert, object, 0, NULL, comment->str, err) &&
+                        document_columns(insert, object, line + 1, err)))
             return false;
         g_string_truncate(comment, 0);
     }

@@ -1,5 +1,7 @@
 #include "convert/store/store.h"
 
+#include "convert/base/syncer.h"
+#include "convert/store/bare_access.h"
 #include "convert/store/schema.h"
 
 #include <inttypes.h>
@@ -41,9 +43,9 @@ static bool copy_from(sqlite3 *db, sqlite3 *earlier, GError **err)
     return status == SQLITE_DONE || fail(err, "cannot copy it: %s", sqlite3_errstr(status));
 }
 
-bool store_open(struct store *store, const char *path, int fd, sqlite3 *earlier, GError **err)
+bool store_open(struct store *store, const char *path, sqlite3 *earlier, GError **err)
 {
-    *store = (struct store){.fd = fd};
+    *store = (struct store){.syncer = syncer_start(path), .is_new = !earlier};
     if (sqlite3_open_v2(path, &store->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK)
         return database_fail(store->db, err);
     sqlite3 *db = store->db;
@@ -56,7 +58,8 @@ bool store_open(struct store *store, const char *path, int fd, sqlite3 *earlier,
 
 bool store_commit(struct store *store, GError **err)
 {
-    bool ok = database_exec(store->db, "COMMIT", err);
+    bool ok = (!store->access_definition || bare_access_end(store->db, store->access_definition, err)) &&
+              database_exec(store->db, "COMMIT", err);
     store_close(store);
     return ok;
 }
@@ -64,6 +67,8 @@ bool store_commit(struct store *store, GError **err)
 void store_close(struct store *store)
 {
     g_clear_pointer(&store->db, sqlite3_close);
+    g_clear_pointer(&store->syncer, syncer_stop);
+    g_clear_pointer(&store->access_definition, g_free);
 }
 
 bool store_highest_id(struct store *store, const char *table, uint64_t *id, GError **err)
@@ -80,6 +85,9 @@ bool store_find_trace(struct store *store, const char *content_hash, uint64_t *t
 
 bool store_begin_trace(struct store *store, GError **err)
 {
+    if (store->is_new && !store->access_definition &&
+        !bare_access_begin(store->db, &store->access_definition, err))
+        return false;
     for (int kind = 0; kind < ID_KINDS; kind++)
         if (!store_highest_id(store, id_tables[kind], &store->bases[kind], err))
             return false;

@@ -28,14 +28,16 @@ enum id_kind {
 struct store {
     sqlite3 *db;
     struct feed *feed;
-    int fd; /* open on the same file, to start writing it back early */
+    struct syncer *syncer;
+    bool is_new;
+    char *access_definition; /* while the table is bare */
     uint64_t bases[ID_KINDS];
     uint64_t trace_id;
 };
 
 /* Fills an empty file with the schema, or with a copy of `earlier` if that is not NULL, and starts the one
  * transaction. Close the store after a failure too. */
-bool store_open(struct store *store, const char *path, int fd, sqlite3 *earlier, GError **err);
+bool store_open(struct store *store, const char *path, sqlite3 *earlier, GError **err);
 bool store_commit(struct store *store, GError **err);
 void store_close(struct store *store);
 

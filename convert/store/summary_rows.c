@@ -28,10 +28,10 @@ static void summary_row(struct cells *row, const void *entry, const struct row_c
         break;
     }
     put_id(row, context, ID_CLASS, summary->key.class);
-    put(row, summary->samples);
-    put_nonzero(row, summary->period_sum);
-    put(row, summary->latency_samples);
-    put_if(row, summary->latency_samples, summary->latency_sum);
+    put(row, summary->amounts.samples);
+    put_nonzero(row, summary->amounts.period_sum);
+    put(row, summary->amounts.latency_samples);
+    put_if(row, summary->amounts.latency_samples, summary->amounts.latency_sum);
 }
 
 static void percentile_row(struct cells *row, const void *entry, const struct row_context *context)

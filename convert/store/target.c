@@ -69,14 +69,17 @@ bool target_open(struct target *target, const struct target_request *request, co
         return false;
     target->folder = g_path_get_dirname(target->output.temp_path);
 
-    bool exists = false;
-    if ((request->append && !lock(target, &exists, err)) || !check_side_files(target->output.path, err))
-        return fail_in(err, path);
-    g_autoptr(sqlite3) earlier = NULL;
-    if (exists && !database_open_readonly(path, &earlier, err))
-        return false;
-    return store_open(&target->store, target->output.temp_path, target->output.fd, earlier, err) ||
+    return ((!request->append || lock(target, &target->appending, err)) &&
+            check_side_files(target->output.path, err)) ||
            fail_in(err, path);
+}
+
+bool target_begin(struct target *target, GError **err)
+{
+    g_autoptr(sqlite3) earlier = NULL;
+    if (target->appending && !database_open_readonly(target->path, &earlier, err))
+        return false;
+    return store_open(&target->store, target->output.temp_path, earlier, err) || fail_in(err, target->path);
 }
 
 bool target_commit(struct target *target, GError **err)

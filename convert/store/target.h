@@ -16,12 +16,15 @@ struct target {
     struct output output;
     char *folder; /* for scratch files */
     int lock;
+    bool appending; /* to a file that exists */
 };
 
 /* Waits for any other append to the same file. `inputs` may not include it. Close the target after a
  * failure too. Errors name the path. */
 bool target_open(struct target *target, const struct target_request *request, const char *const *inputs,
                  GError **err);
+/* Opens the store, which can take a while. */
+bool target_begin(struct target *target, GError **err);
 bool target_commit(struct target *target, GError **err);
 void target_close(struct target *target);
 #define SCOPED_TARGET __attribute__((cleanup(target_close))) struct target

@@ -5,6 +5,13 @@ struct call {
     uint32_t location;
 };
 
+struct placed_code {
+    struct placed_code_key {
+        uint64_t dso, start, file_offset;
+    } key;
+    uint32_t mapping;
+};
+
 void code_sites_init(struct code_sites *code)
 {
     *code = (struct code_sites){
@@ -12,6 +19,7 @@ void code_sites_init(struct code_sites *code)
         .symbols = TABLE_OF(struct function),
         .locations = TABLE_OF(struct location),
         .sites = TABLE_OF(struct code_site),
+        .placements = TABLE_OF(struct placed_code),
         .calls = TABLE_OF(struct call),
         .build_ids = g_hash_table_new_full(NULL, NULL, NULL, g_free),
     };
@@ -21,6 +29,7 @@ void code_sites_free(struct code_sites *code)
 {
     dsos_free(&code->dsos);
     table_free(&code->calls);
+    table_free(&code->placements);
     table_free(&code->symbols);
     table_free(&code->locations);
     table_free(&code->sites);
@@ -99,30 +108,61 @@ static uint32_t add_site(struct trace *trace, const struct site_key *key)
     return id;
 }
 
-static inline uint32_t mapping_of(const struct tasks *tasks, const struct process *process, uint64_t ip,
-                                  enum cpu_mode mode)
+/* Programs that load one binary at one address share their sites. */
+static uint32_t first_alike(struct trace *trace, uint32_t id)
 {
-    if (mode == MODE_GUEST)
-        return 0;
-    uint32_t mapping = mode == MODE_KERNEL ? 0 : address_map_find(&tasks->forest, &process->map, ip);
-    return mapping || mode == MODE_USER ? mapping : address_map_find(&tasks->forest, &tasks->kernel, ip);
+    struct mapping *mapping = tasks_mapping(&trace->tasks, id);
+    struct placed_code_key key = {dso_of_mapping(trace, mapping), mapping->start, mapping->file_offset};
+    struct placed_code *placed = table_entry(&trace->code.placements, &key, sizeof key);
+    placed->mapping = placed->mapping ?: id;
+    return mapping->first_alike = mapping->kernel ? id : placed->mapping;
 }
 
-uint32_t code_site_of_sample(struct trace *trace, const struct process *process, const struct sample *sample)
+static inline uint32_t mapping_of(struct trace *trace, const struct process *process, uint64_t ip,
+                                  enum cpu_mode mode)
 {
+    const struct tasks *tasks = &trace->tasks;
+    if (mode == MODE_GUEST)
+        return 0;
+    uint32_t id = mode == MODE_KERNEL ? 0 : address_map_find(&tasks->forest, &process->map, ip);
+    if (!id && mode != MODE_USER)
+        id = address_map_find(&tasks->forest, &tasks->kernel, ip);
+    return id ? tasks_mapping(tasks, id)->first_alike ?: first_alike(trace, id) : 0;
+}
+
+void code_sites_settle(struct trace *trace)
+{
+    struct code_sites *code = &trace->code;
+    const struct site_request *end = code->requests + code->request_count;
+    for (const struct site_request *request = code->requests; request < end; request++)
+        table_prefetch_entry(&code->sites, request->hash);
+    for (const struct site_request *request = code->requests; request < end; request++)
+        *request->site =
+            table_find(&code->sites, &request->key, sizeof request->key) ?: add_site(trace, &request->key);
+    code->request_count = 0;
+}
+
+void code_sites_request(struct trace *trace, const struct process *process, const struct sample *sample,
+                        uint32_t *site)
+{
+    struct code_sites *code = &trace->code;
     struct site_key key = {.ip = sample->ip, .page_shift = sample->m.code_page_shift};
+    if (G_UNLIKELY(code->request_count == G_N_ELEMENTS(code->requests)))
+        code_sites_settle(trace);
     if (sample->m.has & HAS_IP) {
         key.flags = SITE_HAS_IP;
-        key.mapping = mapping_of(&trace->tasks, process, sample->ip, sample->mode);
+        key.mapping = mapping_of(trace, process, sample->ip, sample->mode);
     }
-    return table_find(&trace->code.sites, &key, sizeof key) ?: add_site(trace, &key);
+    uint32_t hash = table_hash(&key, sizeof key);
+    table_prefetch_slot(&code->sites, hash);
+    code->requests[code->request_count++] = (struct site_request){key, hash, site};
 }
 
 uint32_t code_site_of_frame(struct trace *trace, const struct process *process, uint64_t ip,
                             enum cpu_mode mode, bool returns)
 {
     struct site_key key = {.ip = ip,
-                           .mapping = mapping_of(&trace->tasks, process, ip, mode),
+                           .mapping = mapping_of(trace, process, ip, mode),
                            .flags = SITE_HAS_IP | (returns ? SITE_RETURN : 0)};
     return table_find(&trace->code.sites, &key, sizeof key) ?: add_site(trace, &key);
 }

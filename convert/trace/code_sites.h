@@ -31,7 +31,16 @@ struct code_site {
     uint32_t location;
 };
 
+struct site_request {
+    struct site_key key;
+    uint32_t hash;
+    uint32_t *site;
+};
+
 struct code_sites {
+    struct site_request requests[32];
+    size_t request_count;
+    struct table placements;
     struct table dsos, symbols, locations, sites;
     struct table calls;    /* the location of each inlined call that a binary has given */
     GHashTable *build_ids; /* from the recording's table: interned path to struct build_id */
@@ -40,6 +49,11 @@ struct code_sites {
 void code_sites_init(struct code_sites *code);
 void code_sites_free(struct code_sites *code);
 
-uint32_t code_site_of_sample(struct trace *trace, const struct process *process, const struct sample *sample);
+/* Sets *site by the next code_sites_settle at the latest. Looking many up at once overlaps their cache
+ * misses. */
+void code_sites_request(struct trace *trace, const struct process *process, const struct sample *sample,
+                        uint32_t *site);
+void code_sites_settle(struct trace *trace);
+
 uint32_t code_site_of_frame(struct trace *trace, const struct process *process, uint64_t ip,
                             enum cpu_mode mode, bool returns);

@@ -48,6 +48,7 @@ struct mapping {
     uint8_t kind;
     uint32_t shared_space; /* the address space that its file offsets are in, if it is shared */
     uint32_t dso;          /* once it is needed */
+    uint32_t first_alike;  /* once code has run in it: the first mapping of that file at that address */
     uint32_t row;          /* once it is accessed */
     struct placement statics;
 };

@@ -49,6 +49,7 @@ const char *trace_intern(struct trace *trace, const char *text)
 
 void trace_close_spools(struct trace *trace)
 {
+    code_sites_settle(trace);
     spool_close(&trace->accesses);
     spool_close(&trace->readings);
     spool_close(&trace->other_samples);
@@ -62,40 +63,41 @@ uint32_t trace_line_size(struct trace *trace)
     return trace->line_size;
 }
 
+/* The row is whole but for its code site. */
+static inline void count_row(struct trace *trace, struct source *source, const struct row *row)
+{
+    source->samples++;
+    if (row->m.has & HAS_TIME)
+        trace_saw_time(trace, row->m.time);
+    if (!source->class)
+        return;
+    trace->with_phys_addr += !!(row->m.has & HAS_PHYS_ADDR);
+    if (source->contention && row->m.has & HAS_ADDR)
+        lines_note_contention(trace, row);
+}
+
 void trace_add_sample(struct trace *trace, const struct sample *sample)
 {
     struct source *source = table_at(&trace->sources.sources, sample->m.source);
     const struct task *task = tasks_sampled(&trace->tasks, sample->pid, sample->tid);
     const struct process *process = table_at(&trace->tasks.processes, task->process);
-    struct row *row = spool_append(source->class ? &trace->accesses : &trace->other_samples);
+    struct spool *rows = source->class ? &trace->accesses : &trace->other_samples;
+    if (G_UNLIKELY(spool_is_due(rows)))
+        code_sites_settle(trace);
+    struct row *row = spool_append(rows);
 
-    source->samples++;
-    if (sample->m.has & HAS_TIME)
-        trace_saw_time(trace, sample->m.time);
     row->m = sample->m;
     row->thread = task->thread;
-    row->site = code_site_of_sample(trace, process, sample);
+    code_sites_request(trace, process, sample, &row->site);
     row->chain = sample->chain ? chain_of_sample(trace, process, sample) : 0;
-    row->data_site = 0;
-    if (!source->class)
-        return;
-    row->data_site = data_site_of(trace, process, sample);
-    trace->with_phys_addr += !!(sample->m.has & HAS_PHYS_ADDR);
-    if (source->contention && sample->m.has & HAS_ADDR)
-        lines_note_contention(trace, row);
+    row->data_site = source->class ? data_site_of(trace, process, sample) : 0;
+    count_row(trace, source, row);
 }
 
 void trace_add_access(struct trace *trace, const struct row *access)
 {
-    struct source *source = table_at(&trace->sources.sources, access->m.source);
-    struct row *row = spool_append(&trace->accesses);
-    *row = *access;
-    source->samples++;
-    if (row->m.has & HAS_TIME)
-        trace_saw_time(trace, row->m.time);
-    trace->with_phys_addr += !!(row->m.has & HAS_PHYS_ADDR);
-    if (source->contention && row->m.has & HAS_ADDR)
-        lines_note_contention(trace, row);
+    *(struct row *)spool_append(&trace->accesses) = *access;
+    count_row(trace, table_at(&trace->sources.sources, access->m.source), access);
 }
 
 bool trace_damaged(struct trace *trace, GError **err, const char *kind, uint64_t offset, const char *format,

@@ -90,7 +90,8 @@ class Bench:
     def fresh(self, path: Path) -> Path:
         """Removes an earlier result, and lets the disk finish with it before the clock starts."""
         shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
-        os.sync()
+        if self.scale >= 1:
+            os.sync()
         return path
 
     def convert(self, *inputs: Path) -> Command:

@@ -6,7 +6,7 @@
 static bool merge(const char *const *inputs, const struct target_request *request, GError **err)
 {
     SCOPED_TARGET target;
-    if (!target_open(&target, request, inputs, err))
+    if (!target_open(&target, request, inputs, err) || !target_begin(&target, err))
         return false;
     struct merge_counts counts = {0};
     for (; *inputs; inputs++) {

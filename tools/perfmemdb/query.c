@@ -24,6 +24,10 @@ static bool query(int argc, char **argv, GError **err)
 {
     g_autofree char *format = NULL;
     const GOptionEntry options[] = {FORMAT_OPTION(&format), {0}};
+    /* SQL that opens with a comment line is no option. */
+    for (int i = 1; i < argc; i++)
+        while (g_str_has_prefix(argv[i], "--") && strchr(argv[i], '\n'))
+            argv[i] = strchr(argv[i], '\n') + 1;
     if (!cli_parse(&argc, &argv, "DB SQL",
                    "Runs one SQL statement on the database, read-only.\n"
                    "The table column_doc describes every table, view and column.",

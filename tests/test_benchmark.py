@@ -1,0 +1,43 @@
+"""The benchmark runs, and its hard shapes are what they claim and convert right. No time is asserted."""
+
+import subprocess
+
+import pytest
+
+from support import ROOT
+
+DEFINED = ["thread_summary", "code_summary", "data_summary", "node_summary", "time_summary", "line_use"]
+
+
+@pytest.mark.parametrize("shape, question, expected", [
+    ("threads", "SELECT count(DISTINCT tid), count(DISTINCT cpu) FROM accesses", (50, 50)),
+    ("sites", "SELECT count(DISTINCT ip) > 19000 FROM accesses", (1,)),
+    ("lines", "SELECT count(*) FROM contended_lines", (5000,)),
+    ("maps", "SELECT count(DISTINCT pid), count(mapping) FROM accesses", (10, 100_000)),
+    ("chains", "SELECT min(frames), max(frames) FROM call_chain", (32, 32))])
+def test_hard_shape(convert, tmp_path, shape, question, expected):
+    subprocess.run([ROOT / "tools/make-hard-trace", shape, "100000", tmp_path / "trace"], check=True)
+    db = convert(tmp_path / "trace")
+    assert db.rows(question) == [expected]
+    for table in DEFINED:
+        defined = db.dicts((ROOT / f"schema/definitions/{table}.sql").read_text())
+        assert set(db.rows(f"SELECT {', '.join(defined[0])} FROM {table}")) == {tuple(r.values()) for r in defined}
+    assert db.column("PRAGMA integrity_check") == ["ok"]
+
+
+def test_programs_that_load_a_binary_at_one_address_share_its_sites(convert, tmp_path):
+    subprocess.run([ROOT / "tools/make-hard-trace", "maps", "40000", tmp_path / "trace"], check=True)
+    sites, addresses = convert(tmp_path / "trace").rows("SELECT count(*), count(DISTINCT ip) FROM code_site")[0]
+    assert sites == addresses
+
+
+def test_the_access_table_ends_with_its_whole_definition(convert, make_trace):
+    sql = convert(make_trace("pebs")).value("SELECT sql FROM sqlite_master WHERE name = 'access'")
+    assert sql in (ROOT / "schema/4_access.sql").read_text()
+
+
+def test_every_part_of_the_benchmark_runs(perf, perfmemdb_path, tmp_path):
+    output = subprocess.check_output([ROOT / "tools/benchmark", "--scale", "0.0005", "--build", perfmemdb_path.parent,
+                                      "--folder", tmp_path], encoding="utf-8")
+    for line in "spe: times faster than perf c2c", "pebs 50 M: peak MiB", "gzip: times", "CSV export", "their peak":
+        assert line in output

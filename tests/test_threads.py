@@ -1,0 +1,20 @@
+"""Results do not depend on the number of threads. CI also runs this under ThreadSanitizer."""
+
+import os
+
+from support.engines import mixed_inputs
+
+ONE_CORE = dict(preexec_fn=lambda: os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]))
+
+
+def test_conversion(perfmemdb, convert, make_trace, tmp_path):
+    inputs = make_trace("pebs"), make_trace("spe"), *mixed_inputs(perfmemdb, make_trace)
+    perfmemdb.run("convert", *inputs, "-o", tmp_path / "one.db", **ONE_CORE)
+    assert (tmp_path / "one.db").read_bytes() == convert(*inputs, "--jobs", "7").path.read_bytes()
+
+
+def test_export(perfmemdb, mixed_db, tmp_path):
+    perfmemdb.run("export", mixed_db, "-o", tmp_path / "one", **ONE_CORE)
+    perfmemdb.run("export", mixed_db, "-o", tmp_path / "all")
+    one, several = ({path.name: path.read_bytes() for path in folder.iterdir()} for folder in tmp_path.iterdir())
+    assert one == several and "accesses.csv" in one
