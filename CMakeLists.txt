@@ -47,6 +47,8 @@ target_link_libraries(perfmemdb PRIVATE convert)
 add_executable(bare_loop tools/bench/bare_loop.c)
 target_link_libraries(bare_loop PRIVATE PkgConfig::LIBS)
 
+include(tools/packaging/Install.cmake)
+
 include(CTest)
 if(BUILD_TESTING)
   add_subdirectory(tests)
