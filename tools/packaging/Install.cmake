@@ -7,6 +7,12 @@ install(DIRECTORY docs TYPE DOC)
 install(FILES tools/packaging/completion.bash
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME perfmemdb)
 
+# The fleet job finds its queries as it does in the checkout.
+set(shared ${CMAKE_INSTALL_DATADIR}/perfmemdb)
+install(FILES tools/fleet_job.py DESTINATION ${shared}/tools)
+install(DIRECTORY tools/fleet DESTINATION ${shared}/tools PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY queries/fleet DESTINATION ${shared}/queries)
+
 find_program(LOWDOWN lowdown)
 if(LOWDOWN)
   set(page ${CMAKE_BINARY_DIR}/perfmemdb.1)
