@@ -95,6 +95,16 @@ def test_a_retry_after_a_kill_succeeds(scene):
     scene.assert_all_or_nothing()
 
 
+@pytest.mark.parametrize("format", ["csv", "ctf"])
+def test_ctrl_c_during_an_export(perfmemdb, sources, tmp_path, format):
+    process = subprocess.Popen([perfmemdb.path, "export", sources["database"], "--format", format, "-o", tmp_path],
+                               preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    while not list(tmp_path.glob(".*")) and process.poll() is None:
+        time.sleep(0.0005)
+    process.send_signal(signal.SIGINT)
+    assert process.wait() == -signal.SIGINT and list(tmp_path.glob(".*")) == []
+
+
 ON_A_SMALL_DISK = """
 disk=$1 size=$2; shift 2
 cp -r "$disk" "$disk.before"; mount -t tmpfs -o "size=${size}k" small "$disk"; cp -rT "$disk.before" "$disk"
@@ -109,8 +119,8 @@ def test_full_disk(scene):
         pytest.skip("this machine allows no private mount")
     for spare in [4, 300, 1200, 2500, 4000]:  # KiB: it fills up at the start, in the scratch files, or near the end
         size = len(scene.earlier or b"") // 1024 + spare
-        process = subprocess.run([*private, "sh", "-ec", ON_A_SMALL_DISK, "sh", scene.folder, str(size), *scene.command],
-                                 capture_output=True, encoding="utf-8")
+        script = ["sh", "-ec", ON_A_SMALL_DISK, "sh", scene.folder, str(size)]
+        process = subprocess.run([*private, *script, *scene.command], capture_output=True, encoding="utf-8")
         assert process.returncode == 2 and str(scene.folder) in process.stderr, process.stderr
         assert "No space left" in process.stderr or "disk is full" in process.stderr
         left = {path.name: path.read_bytes() for path in scene.folder.with_suffix(".after").iterdir()}

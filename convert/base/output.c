@@ -142,3 +142,29 @@ void output_discard(struct output *output)
     }
     g_clear_pointer(&output->path, g_free);
 }
+
+enum { NOT_DEFERRING = -1 };
+static _Atomic int deferred_signal = NOT_DEFERRING;
+
+void output_defer_signals(void)
+{
+    deferred_signal = 0;
+}
+
+void output_resume_signals(void)
+{
+    int number = atomic_exchange(&deferred_signal, NOT_DEFERRING);
+    if (number > 0)
+        raise(number);
+}
+
+bool output_interrupted(void)
+{
+    return deferred_signal > 0;
+}
+
+bool output_note_signal(int number)
+{
+    int none = 0;
+    return atomic_compare_exchange_strong(&deferred_signal, &none, number) || none > 0;
+}

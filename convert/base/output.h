@@ -26,6 +26,14 @@ void output_discard(struct output *output);
 /* Removes every uncommitted file. Async-signal-safe; for a process that is about to die. */
 void output_remove_pending(void);
 
+/* A signal handler cannot remove a whole folder. Between these two calls it only notes the signal; the
+ * writer sees that, cleans up, and the second call raises it again. */
+void output_defer_signals(void);
+void output_resume_signals(void);
+bool output_interrupted(void);
+/* For the handler. False if signals are not being deferred. */
+bool output_note_signal(int number);
+
 /* g_auto(Output) output = {0}; */
 typedef struct output Output;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Output, output_discard)

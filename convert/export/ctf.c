@@ -1,5 +1,6 @@
 #include "convert/export/ctf.h"
 
+#include "convert/base/output.h"
 #include "convert/ctf/writer.h"
 #include "convert/export/ctf_content.h"
 
@@ -88,11 +89,14 @@ bool export_ctf(sqlite3 *db, const char *folder, GError **err)
         return fail(err,
                     "the database has no accesses, and a CTF export holds nothing else; use --format csv");
     g_autofree char *staging = g_build_filename(folder, ".partial-XXXXXX", NULL);
-    if (!g_mkdtemp(staging))
-        return fail_errno(err, "%s: cannot write to the folder", folder);
-    bool ok =
-        (write_traces(db, ids, staging, err) || fail_in(err, folder)) && publish(ids, staging, folder, err);
-    remove_export(staging);
-    g_rmdir(staging);
+    output_defer_signals();
+    bool ok = g_mkdtemp(staging) || fail_errno(err, "%s: cannot write to the folder", folder);
+    if (ok) {
+        ok = (write_traces(db, ids, staging, err) || fail_in(err, folder)) &&
+             publish(ids, staging, folder, err);
+        remove_export(staging);
+        g_rmdir(staging);
+    }
+    output_resume_signals();
     return ok;
 }

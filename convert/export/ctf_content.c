@@ -1,6 +1,7 @@
 #include "convert/export/ctf_content.h"
 
 #include "convert/base/embedded.h"
+#include "convert/base/output.h"
 #include "convert/ctf/writer.h"
 
 struct scan {
@@ -79,6 +80,10 @@ static bool read_calls(struct scan *scan, int64_t location, GError **err)
 static const struct ctf_access *next_access(void *state, GError **err)
 {
     struct scan *scan = state;
+    if (output_interrupted()) {
+        fail(err, "interrupted");
+        return NULL;
+    }
     if (sqlite3_step(scan->accesses) != SQLITE_ROW) {
         finished(scan->accesses, err);
         return NULL;

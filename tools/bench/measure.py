@@ -6,7 +6,6 @@ import os
 import shlex
 import shutil
 import sqlite3
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -30,22 +29,21 @@ def run(*commands: Command) -> Cost:
     """The commands one after another: their wall time, and the highest peak of resident memory."""
     cost = Cost(0, 0)
     for command in commands:
-        with tempfile.TemporaryFile() as errors:
+        # GNU time measures the memory, since a child of this process would start with this one's peak.
+        with tempfile.NamedTemporaryFile("r") as peak:
             start = time.perf_counter()
-            process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=errors)
-            _, status, usage = os.wait4(process.pid, 0)
-            cost = Cost(cost.seconds + time.perf_counter() - start, max(cost.mib, usage.ru_maxrss / 1024))
-            process.returncode = status
-            errors.seek(0)
-            if status:
-                sys.exit(f"failed: {shlex.join(map(str, command))}\n{errors.read().decode(errors='replace')}")
+            process = subprocess.run(["time", "-f", "%M", "-o", peak.name, *command], stdout=subprocess.DEVNULL,
+                                     stderr=subprocess.PIPE, errors="replace")
+            if process.returncode:
+                sys.exit(f"failed: {shlex.join(map(str, command))}\n{process.stderr}")
+            cost = Cost(cost.seconds + time.perf_counter() - start, max(cost.mib, int(peak.read()) / 1024))
     return cost
 
 
 def in_turns(contenders: Mapping[str, Callable[[], Cost]], rounds: int) -> dict[str, Cost]:
-    """Each one's median time. They take turns, so that a slow spell of the machine hits all alike."""
+    """Each one's best time, since noise only ever adds. They take turns, so that a slow spell hits all alike."""
     costs = [{name: measure() for name, measure in contenders.items()} for _ in range(rounds)]
-    return {name: Cost(statistics.median(turn[name].seconds for turn in costs), max(turn[name].mib for turn in costs))
+    return {name: Cost(min(turn[name].seconds for turn in costs), max(turn[name].mib for turn in costs))
             for name in contenders}
 
 

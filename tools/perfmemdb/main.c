@@ -75,6 +75,8 @@ static int dispatch(int argc, char **argv)
 
 static void clean_up_and_die(int number)
 {
+    if (output_note_signal(number))
+        return;
     output_remove_pending();
     signal(number, SIG_DFL);
     raise(number);
@@ -83,7 +85,7 @@ static void clean_up_and_die(int number)
 static void handle_signals(void)
 {
     static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
-    struct sigaction action = {.sa_handler = clean_up_and_die};
+    struct sigaction action = {.sa_handler = clean_up_and_die, .sa_flags = SA_RESTART};
     sigfillset(&action.sa_mask);
     for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++) {
         /* A signal that the parent ignores, as nohup does, stays ignored. */
