@@ -115,8 +115,9 @@ struct variable_index *variable_index_new(Dwarf *dwarf)
 {
     struct variable_index *index = g_new(struct variable_index, 1);
     const char *identity = elf_getident(dwarf_getelf(dwarf), NULL);
-    *index = (struct variable_index){TABLE_OF(struct unit), TABLE_OF(struct mention), TABLE_OF(struct mention),
-                                     TABLE_OF(struct definition), identity && identity[EI_DATA] == ELFDATA2MSB};
+    *index =
+        (struct variable_index){TABLE_OF(struct unit), TABLE_OF(struct mention), TABLE_OF(struct mention),
+                                TABLE_OF(struct definition), identity && identity[EI_DATA] == ELFDATA2MSB};
     search_units(index, dwarf);
     return index;
 }

@@ -13,21 +13,26 @@ void json_survey(const char *line, struct dialect *dialect)
         dialect->form = FORM_JSON;
 }
 
-static char **field_of(struct count *count, const char *key)
+/* A key that is of no use gets `unused`. */
+static char **field_of(struct count *count, const char *key, char **unused)
 {
     static const char *const groups[] = {"core", "cluster", "cache", "die", "socket", "node", NULL};
     const struct {
         const char *key;
         char **field;
-    } fields[] = {{"interval", &count->time},      {"cpu", &count->cpu},
-                  {"thread", &count->thread},      {"counter-value", &count->value},
-                  {"unit", &count->unit},          {"event", &count->event},
-                  {"cgroup", &count->cgroup},      {"variance", &count->noise_pct},
+    } fields[] = {{"interval", &count->time},
+                  {"cpu", &count->cpu},
+                  {"thread", &count->thread},
+                  {"counter-value", &count->value},
+                  {"unit", &count->unit},
+                  {"event", &count->event},
+                  {"cgroup", &count->cgroup},
+                  {"variance", &count->noise_pct},
                   {"pcnt-running", &count->running_pct}};
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
         if (strcmp(key, fields[i].key) == 0)
             return fields[i].field;
-    return g_strv_contains(groups, key) ? &count->group : NULL;
+    return g_strv_contains(groups, key) ? &count->group : unused;
 }
 
 enum line_kind json_parse(const char *line, struct count *count, GError **err)
@@ -38,11 +43,11 @@ enum line_kind json_parse(const char *line, struct count *count, GError **err)
     for (g_regex_match(PATTERN(MEMBER), line, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
         g_autofree char *key = g_match_info_fetch(match, 1);
-        char **field = field_of(count, key);
-        if (field && *field)
+        g_autofree char *unused = NULL;
+        char **field = field_of(count, key, &unused);
+        if (*field)
             return unclear(err, "it holds more than one count; perf stat -j writes one object a line");
-        if (field)
-            *field = g_match_info_fetch(match, 2);
+        *field = g_match_info_fetch(match, 2);
     }
     if (!count->value || !count->event || !strchr(strstr(line, VALUE_KEY), '}'))
         return unclear(err, "it is not a whole object with a counter-value and an event; "

@@ -22,7 +22,8 @@ bool number_grouped(const char *text, char decimal_mark, bool fractional, double
     if (only && !decimals && (*mark == decimal_mark || (!decimal_mark && (fractional || digits == 4))))
         return fail(err, "'%s' could have decimals or grouped digits; run perf stat under LC_ALL=C", text);
     if (decimals ? !only || (decimal_mark && *mark != decimal_mark) : *mark && digits != 3 && digits != 4)
-        return fail(err, "'%s' fits neither the decimal mark nor the digit grouping of the other numbers", text);
+        return fail(err, "'%s' fits neither the decimal mark nor the digit grouping of the other numbers",
+                    text);
 
     g_autoptr(GString) plain = g_string_new(NULL);
     for (const char *at = text; at < end; at++)

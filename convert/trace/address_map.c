@@ -82,7 +82,8 @@ struct address_map address_map_copy(struct address_map *map)
     return *map;
 }
 
-struct map_span address_map_span(const struct map_forest *forest, const struct address_map *map, uint64_t address)
+struct map_span address_map_span(const struct map_forest *forest, const struct address_map *map,
+                                 uint64_t address)
 {
     struct map_span span = {0, UINT64_MAX, 0};
     for (uint32_t id = map->root; id;) {

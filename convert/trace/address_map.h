@@ -37,7 +37,8 @@ struct map_span {
     uint32_t mapping;
 };
 
-struct map_span address_map_span(const struct map_forest *forest, const struct address_map *map, uint64_t address);
+struct map_span address_map_span(const struct map_forest *forest, const struct address_map *map,
+                                 uint64_t address);
 
 /* 0 if there is none. */
 static inline uint32_t address_map_find(const struct map_forest *forest, const struct address_map *map,

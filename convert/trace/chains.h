@@ -12,8 +12,9 @@ struct trace;
 #define CHAIN_MARKERS ((uint64_t)-4095)
 #define CHAIN_KERNEL ((uint64_t)-128)
 #define CHAIN_USER ((uint64_t)-512)
-#define CHAIN_USER_DEFERRED ((uint64_t)-640) /* a cookie follows, and the addresses come in a later record   \
-                                              */
+#define CHAIN_USER_DEFERRED                                                                                  \
+    ((uint64_t)-640) /* a cookie follows, and the addresses come in a later record                           \
+                      */
 
 /* Chains are told apart by a 128-bit hash. */
 struct chain_hash {

@@ -26,8 +26,8 @@ struct data_sites {
     struct statics statics;
     struct table objects, sites;
     struct table mappings; /* ids of the mappings that were accessed, in row order */
-    uint32_t fields; /* sites that have a position */
-    uint64_t unnamed; /* accesses that came too late for one */
+    uint32_t fields;       /* sites that have a position */
+    uint64_t unnamed;      /* accesses that came too late for one */
 };
 
 void data_sites_init(struct data_sites *data);

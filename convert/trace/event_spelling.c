@@ -14,9 +14,8 @@ static bool is_kind_of_core(const char *pmu)
 
 static bool parse_raw(const char *text, uint64_t *number)
 {
-    return *text == 'r' &&
-           g_ascii_string_to_unsigned(text + (g_str_has_prefix(text, "r0x") ? 3 : 1), 16, 0, UINT64_MAX,
-                                      number, NULL);
+    return *text == 'r' && g_ascii_string_to_unsigned(text + (g_str_has_prefix(text, "r0x") ? 3 : 1), 16, 0,
+                                                      UINT64_MAX, number, NULL);
 }
 
 /* Terms that make an event count something else than its name or number says. */

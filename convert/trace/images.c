@@ -33,7 +33,8 @@ uint32_t image_of_mapping(const struct tasks *tasks, const struct address_map *m
     if (own->kind == MAPPING_FILE)
         return code_of_file(tasks, map, span, false) ?: code_of_file(tasks, map, span, true);
 
-    for (int step = 0; step < FARTHEST && (own->kind == MAPPING_ANONYMOUS || own->kind == MAPPING_HEAP); step++) {
+    for (int step = 0; step < FARTHEST && (own->kind == MAPPING_ANONYMOUS || own->kind == MAPPING_HEAP);
+         step++) {
         span = address_map_span(&tasks->forest, map, span.first - 1);
         if (!span.mapping)
             return 0;

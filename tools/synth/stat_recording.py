@@ -22,7 +22,8 @@ class StatRecording(Recording):
         super().__init__(*(Event(name, kind, config, Sample.IDENTIFIER, period=0, flags="",
                                  read_format=ReadFormat.ENABLED | ReadFormat.RUNNING)
                            for name, kind, config in counters), **machine)
-        self.features |= {FEATURE_STAT: []} | features.command_line("perf", "stat", "record")
+        self.features[FEATURE_STAT] = []
+        self.features |= features.command_line("perf", "stat", "record")
         self.record(THREAD_MAP, words(len(tids)), *(("q16x", tid) for tid in tids))
         self.record(CPU_MAP, ("HBxHH", 2, 0, 0, machine.get("cpus", 4) - 1))
         self.record(STAT_CONFIG, words(3, 0, 1, 1, 0, 2, scaled))
