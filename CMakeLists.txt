@@ -10,6 +10,7 @@ endif()
 
 option(PERFMEMDB_WERROR "Treat compiler warnings as errors" OFF)
 set(PERFMEMDB_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+option(PERFMEMDB_FUZZ "Link tests/fuzz with libFuzzer, which needs clang" OFF)
 
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes)
 add_compile_options(-fno-plt)
@@ -20,6 +21,11 @@ endif()
 if(PERFMEMDB_SANITIZE)
   add_compile_options(-fsanitize=${PERFMEMDB_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${PERFMEMDB_SANITIZE})
+endif()
+
+if(PERFMEMDB_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+  add_link_options(-fsanitize=fuzzer-no-link)
 endif()
 
 find_package(Threads REQUIRED)

@@ -14,6 +14,8 @@ foreach(source IN LISTS unit_sources)
   add_test(NAME unit_${name} COMMAND unit_${name})
 endforeach()
 
+add_subdirectory(fuzz)
+
 # Each file leaves its results in results/, where tools/test finds the cases that were skipped.
 file(GLOB test_files CONFIGURE_DEPENDS test_*.py)
 if(PERFMEMDB_SANITIZE MATCHES thread)

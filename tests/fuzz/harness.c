@@ -1,0 +1,138 @@
+#include "tests/fuzz/harness.h"
+
+#include "convert/base/file.h"
+#include "convert/input/sniff.h"
+#include "convert/store/store.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+unsigned stored_one_in = 16;
+
+/* The linker puts these in place of the library's functions. Every path that an input names is opened by the
+ * first, so none is. */
+int __wrap_file_open_regular(const char *path, uint64_t *size);
+int __wrap_file_scratch(const char *folder);
+
+int __wrap_file_open_regular(G_GNUC_UNUSED const char *path, G_GNUC_UNUSED uint64_t *size)
+{
+    errno = ENOENT;
+    return -1;
+}
+
+int __wrap_file_scratch(G_GNUC_UNUSED const char *folder)
+{
+    return memfd_create("scratch", MFD_CLOEXEC);
+}
+
+/* Values that only an overflow can give. */
+static const char IMPOSSIBLE[] =
+    "SELECT 'a negative sum' FROM class_summary WHERE period_sum < 0 OR latency_sum < 0 UNION ALL "
+    "SELECT 'a negative time' FROM trace WHERE start_ns < 0 OR duration_ns < 0 UNION ALL "
+    "SELECT 'a negative interval' FROM counter_summary WHERE grain = 'interval' AND position < 0 UNION ALL "
+    "SELECT 'a negative count' FROM diagnostic WHERE count < 0 UNION ALL "
+    "SELECT 'an infinite count' FROM counter WHERE 9e999 IN (abs(value), running_pct, noise_pct)";
+
+static struct store store;
+static GPtrArray *views;
+static sqlite3_stmt *impossible;
+
+static void require(bool ok, GError *const *err)
+{
+    if (!ok)
+        g_error("%s", (*err)->message);
+}
+
+static void open_store(void)
+{
+    GError *err = NULL;
+    g_auto(GStrv) selects = NULL;
+    require(store_open(&store, ":memory:", NULL, &err) &&
+                database_exec(store.db, "COMMIT; PRAGMA journal_mode = MEMORY", &err) &&
+                database_prepare(store.db, IMPOSSIBLE, &impossible, &err) &&
+                database_strings(store.db,
+                                 "SELECT 'SELECT * FROM ' || name FROM sqlite_master WHERE type = 'view'",
+                                 &selects, &err),
+            &err);
+    store.is_new = false; /* keeps the schema as it is, and with it the prepared statements */
+    views = g_ptr_array_new();
+    for (char **select = selects; *select; select++) {
+        sqlite3_stmt *view;
+        require(database_prepare(store.db, *select, &view, &err), &err);
+        g_ptr_array_add(views, view);
+    }
+}
+
+static void read_views(void)
+{
+    for (unsigned i = 0; i < views->len; i++) {
+        while (sqlite3_step(views->pdata[i]) == SQLITE_ROW)
+            ;
+        if (sqlite3_reset(views->pdata[i]) != SQLITE_OK)
+            g_error("%s: %s", sqlite3_sql(views->pdata[i]), sqlite3_errmsg(store.db));
+    }
+    if (sqlite3_step(impossible) == SQLITE_ROW)
+        g_error("the database holds %s", sqlite3_column_text(impossible, 0));
+    sqlite3_reset(impossible);
+}
+
+static void ignore_progress(G_GNUC_UNUSED void *state, G_GNUC_UNUSED uint64_t rows)
+{
+}
+
+static void store_and_report(struct trace *trace, struct analysis *analysis)
+{
+    GError *err = NULL;
+    if (!store.db)
+        open_store();
+    require(database_exec(store.db, "BEGIN", &err) && store_begin_trace(&store, &err) &&
+                store_accesses(&store, &trace->accesses, ignore_progress, NULL, &err) &&
+                store_trace(&store, trace, analysis, "input", "hash", &err),
+            &err);
+    read_views();
+    require(database_exec(store.db, "ROLLBACK", &err), &err);
+}
+
+static void convert_input(reader_fn *read, const struct trace_options *options, const struct input *input,
+                          bool stored)
+{
+    g_autoptr(GError) err = NULL;
+    struct trace trace;
+    struct analysis analysis;
+    trace_init(&trace, options);
+    analysis_init(&analysis, options->scratch_folder);
+    bool ok = read(input, &trace, &err);
+    if (ok == !!err)
+        g_error("a reader must fail with a message, or succeed without one");
+    trace_close_spools(&trace);
+    if (ok)
+        trace_assess(&trace);
+    if (ok && trace_check(&trace, &err) && analysis_run(&analysis, &trace, &err) && stored)
+        store_and_report(&trace, &analysis);
+    analysis_free(&analysis);
+    trace_free(&trace);
+}
+
+static unsigned sum_of(const uint8_t *bytes, size_t size)
+{
+    unsigned sum = 0;
+    while (size--)
+        sum += *bytes++;
+    return sum;
+}
+
+void fuzz_reader(reader_fn *read, struct trace_options options, const uint8_t *bytes, size_t size)
+{
+    if (!size)
+        return;
+    g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
+    options.scratch_folder = "memory";
+    struct input_file file = {file_scratch(options.scratch_folder), size, NULL};
+    if (!file_write_at(file.fd, bytes, size, 0))
+        g_error("cannot copy the input: %s", g_strerror(errno));
+    struct input input = {.files = TABLE_OVER(&file, 1), .size = size};
+    sniff(&file, &input.kind, NULL); /* the reader gets the bytes whatever they look like */
+    convert_input(read, &options, &input, sum_of(bytes, size) % stored_one_in == 0);
+    close(file.fd);
+}

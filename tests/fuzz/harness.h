@@ -1,0 +1,16 @@
+/* What the fuzz targets share. docs/limits.md says how to run them. */
+#pragma once
+
+#include "convert/input/input.h"
+#include "convert/trace/trace.h"
+
+/* Each target defines this. libFuzzer calls it, or else replay.c. */
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+
+typedef bool reader_fn(const struct input *input, struct trace *trace, GError **err);
+
+/* The database takes many times longer than a reader, so only one input in so many goes on to it. */
+extern unsigned stored_one_in;
+
+/* Converts the bytes. A refusal is fine; a failure of the database or of a view aborts. */
+void fuzz_reader(reader_fn *read, struct trace_options options, const uint8_t *bytes, size_t size);

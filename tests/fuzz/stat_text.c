@@ -1,0 +1,9 @@
+/* What perf stat prints: plain, CSV or JSON. */
+#include "convert/stat/reader.h"
+#include "tests/fuzz/harness.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    fuzz_reader(stat_read, (struct trace_options){.cpu_model = size % 2 ? NULL : "z15"}, bytes, size);
+    return 0;
+}
