@@ -24,6 +24,7 @@ if(PERFMEMDB_SANITIZE)
 endif()
 
 if(PERFMEMDB_FUZZ)
+  add_compile_definitions(SMALL_BUFFERS=1)
   add_compile_options(-fsanitize=fuzzer-no-link)
   add_link_options(-fsanitize=fuzzer-no-link)
 endif()

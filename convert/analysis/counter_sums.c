@@ -22,7 +22,7 @@ void counter_sums_fill(struct table *sums, struct trace *trace, uint64_t bucket_
         if (reading->timed && sampled)
             end += bucket_ns - (end - trace->first_time) % bucket_ns;
         if (reading->timed)
-            add(sums, GRAIN_INTERVAL, end, reading);
+            add(sums, GRAIN_INTERVAL, MIN(end, LATEST_TIME), reading);
         if (reading->cpu != NO_ID)
             add(sums, GRAIN_CPU, (uint32_t)reading->cpu, reading);
     }

@@ -36,7 +36,7 @@ struct spot {
 
 void judge_init(struct judge *judge)
 {
-    *judge = (struct judge){TABLE_OF(struct actor), TABLE_OF(struct spot), TABLE_OF(struct writer)};
+    *judge = (struct judge){TABLE_OF(struct actor), TABLE_OF(struct spot), TABLE_OF(struct writer), {0}};
 }
 
 void judge_free(struct judge *judge)
@@ -136,6 +136,7 @@ static bool mark(struct judge *judge, const struct spot *spot, const struct spot
     for (uint32_t i = 0; i < spot->actors; i++) {
         struct actor *actor = table_at(&judge->actors, spot->first_actor + i);
         if (meets(actor, table_at(&judge->writers, written->first_writer), written->writers)) {
+            judge->evidence[kind] += actor->evidence_of & kind ? 0 : actor->samples;
             actor->evidence_of |= kind;
             any = true;
         }
@@ -161,18 +162,44 @@ static bool belong_together(const struct judge *judge, const struct spot *a, con
     return common * 2 > MIN(a->actors, b->actors);
 }
 
-static void find_evidence(struct judge *judge)
+static void mark_true_sharing(struct judge *judge, struct spot *spot, struct spot *written)
 {
-    TABLE_FOREACH (struct spot, written, &judge->spots)
-        TABLE_FOREACH (struct spot, spot, &judge->spots)
-            if (written->writers && bytes_overlap(spot->bytes, written->bytes) &&
-                mark(judge, spot, written, TRUE_SHARING))
-                spot->truly_shared = written->truly_shared = true;
-    TABLE_FOREACH (const struct spot, written, &judge->spots)
+    if (written->writers && mark(judge, spot, written, TRUE_SHARING))
+        spot->truly_shared = written->truly_shared = true;
+}
+
+/* Spots are in the order of their offsets, so those that overlap one follow it closely. */
+static void find_true_sharing(struct judge *judge)
+{
+    TABLE_FOREACH (struct spot, spot, &judge->spots) {
+        const struct spot *last = table_at(&judge->spots, judge->spots.count);
+        mark_true_sharing(judge, spot, spot);
+        for (struct spot *later = spot + 1; later <= last && bytes_overlap(spot->bytes, later->bytes);
+             later++) {
+            mark_true_sharing(judge, spot, later);
+            mark_true_sharing(judge, later, spot);
+        }
+    }
+}
+
+/* A line of 4096 bytes has millions of pairs of spots, so this stops once it has seen enough. */
+static void find_false_sharing(struct judge *judge)
+{
+    TABLE_FOREACH (const struct spot, written, &judge->spots) {
+        if (!written->writers || judge->evidence[FALSE_SHARING] >= LEAST_EVIDENCE)
+            continue;
         TABLE_FOREACH (const struct spot, spot, &judge->spots)
-            if (written->writers && !bytes_overlap(spot->bytes, written->bytes) &&
-                !belong_together(judge, spot, written))
+            if (!bytes_overlap(spot->bytes, written->bytes) && !belong_together(judge, spot, written))
                 mark(judge, spot, written, FALSE_SHARING);
+    }
+}
+
+static bool has_two_threads(const struct table *actors)
+{
+    TABLE_FOREACH (const struct actor, actor, actors)
+        if (actor->key.tid != ((const struct actor *)table_at(actors, 1))->key.tid)
+            return true;
+    return false;
 }
 
 enum sharing judge_sharing(struct judge *judge, const struct table *uses)
@@ -180,15 +207,13 @@ enum sharing judge_sharing(struct judge *judge, const struct table *uses)
     table_clear(&judge->actors);
     table_clear(&judge->spots);
     table_clear(&judge->writers);
+    memset(judge->evidence, 0, sizeof judge->evidence);
     find_actors(&judge->actors, uses);
+    if (!has_two_threads(&judge->actors))
+        return SHARING_UNKNOWN;
     find_spots(judge);
-    find_evidence(judge);
-
-    uint64_t for_false = 0, for_true = 0;
-    TABLE_FOREACH (const struct actor, actor, &judge->actors) {
-        for_false += actor->evidence_of & FALSE_SHARING ? actor->samples : 0;
-        for_true += actor->evidence_of & TRUE_SHARING ? actor->samples : 0;
-    }
-    return (for_false >= LEAST_EVIDENCE ? FALSE_SHARING : 0) |
-           (for_true >= LEAST_EVIDENCE ? TRUE_SHARING : 0);
+    find_true_sharing(judge);
+    find_false_sharing(judge);
+    return (judge->evidence[FALSE_SHARING] >= LEAST_EVIDENCE ? FALSE_SHARING : 0) |
+           (judge->evidence[TRUE_SHARING] >= LEAST_EVIDENCE ? TRUE_SHARING : 0);
 }

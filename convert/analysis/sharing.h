@@ -9,6 +9,7 @@ extern const char *const sharing_names[];
 /* Working memory, kept from line to line. */
 struct judge {
     struct table actors, spots, writers;
+    uint64_t evidence[MIXED_SHARING]; /* samples, for each kind of sharing */
 };
 
 void judge_init(struct judge *judge);

@@ -55,3 +55,18 @@ int file_open_regular(const char *path, uint64_t *size)
     *size = (uint64_t)status.st_size;
     return open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 }
+
+/* Not by st_blocks, which some network file systems leave at 0. One that knows no holes shows only data. */
+bool file_check_holes(int fd, uint64_t size, GError **err)
+{
+    uint64_t stored = 0;
+    for (off_t end = 0; !may_expand(stored, size);) {
+        off_t start = lseek(fd, end, SEEK_DATA);
+        if (start < 0 && errno == ENXIO)
+            return fail(err, "is a sparse file, longer than the limit of %d times its data", EXPANSION_LIMIT);
+        if (start < 0 || (end = lseek(fd, start, SEEK_HOLE)) <= start)
+            break;
+        stored += (uint64_t)(end - start);
+    }
+    return true;
+}

@@ -12,3 +12,14 @@ int file_scratch(const char *folder);
 
 /* Opens a regular file for reading, without ever blocking on a FIFO or opening a device. -1 on failure. */
 int file_open_regular(const char *path, uint64_t *size);
+
+/* Far beyond what recordings reach; it stops a tiny file from filling the disk, or taking hours to read. */
+enum { EXPANSION_LIMIT = 2000, EXPANSION_ALLOWANCE = 256 << 20 };
+
+static inline bool may_expand(uint64_t stored, uint64_t size)
+{
+    return size <= EXPANSION_ALLOWANCE || size / EXPANSION_LIMIT <= stored;
+}
+
+/* Fails for a sparse file that is past that limit. Moves the file's offset. */
+bool file_check_holes(int fd, uint64_t size, GError **err);

@@ -3,9 +3,9 @@
 #include <string.h>
 
 enum {
-    BATCH_BYTES = 4 << 20,
-    MEMORY_BYTES = 24 << 20,    /* for runs; further ones go to the scratch file */
-    RUN_BLOCK_BYTES = 16 << 10, /* what a run in that file keeps in memory */
+    BATCH_BYTES = SMALL_BUFFERS ? 6 << 10 : 4 << 20,
+    MEMORY_BYTES = SMALL_BUFFERS ? 1 << 10 : 24 << 20, /* for runs; further ones go to the scratch file */
+    RUN_BLOCK_BYTES = 16 << 10,                        /* what a run in that file keeps in memory */
     RADIX_BITS = 11,
     FEW = 48,
 };

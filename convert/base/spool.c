@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-enum { BLOCK_BYTES = 128 << 10 };
+enum { BLOCK_BYTES = SMALL_BUFFERS ? 2 << 10 : 128 << 10 };
 
 void spool_init(struct spool *spool, size_t item_size, const char *folder)
 {

@@ -7,6 +7,11 @@
 
 #include <pthread.h>
 
+/* A fuzzing build sets this: it runs many times faster, and its small inputs fill the buffers. */
+#ifndef SMALL_BUFFERS
+#define SMALL_BUFFERS 0
+#endif
+
 struct spool {
     const char *folder;
     size_t item_size;

@@ -26,7 +26,7 @@ static bool take(void *state, const bt_message *message, GError **err)
         return reader->dialect->event(reader->state, bt_message_event_borrow_event_const(message),
                                       clock_of(message), err);
     if (type != BT_MESSAGE_TYPE_STREAM_BEGINNING || reader->dialect)
-        return trace_check(reader->trace, err);
+        return trace_check_growth(reader->trace, err);
     const bt_stream *stream = bt_message_stream_beginning_borrow_stream_const(message);
     reader->dialect = ctf_dialect_of(stream, err);
     return reader->dialect && reader->dialect->begin(&reader->state, reader->trace, stream, err);

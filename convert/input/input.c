@@ -5,6 +5,7 @@
 #include "convert/input/unwrap.h"
 #include "convert/input/window.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <sys/stat.h>
@@ -24,9 +25,11 @@ static bool add_member(struct input *input, const char *folder, const char *name
     uint64_t size;
     int fd = file_open_regular(path, &size);
     if (fd < 0)
-        return fail_errno(err, "cannot open %s", name);
+        return errno == ESPIPE ? fail(err, "%s is not a regular file", name)
+                               : fail_errno(err, "cannot open %s", name);
     add_file(input, fd, size, name);
-    return true;
+    input->packed_size += size;
+    return file_check_holes(fd, size, err) || fail_in(err, name);
 }
 
 static int compare_members(const void *a, const void *b)
@@ -138,7 +141,9 @@ static bool open_files(struct input *input, const char *path, const char *scratc
     file->size = (uint64_t)status.st_size;
     if (!S_ISREG(status.st_mode) && !unwrap_stream(file, scratch_folder, err))
         return false;
-    return unwrap_compression(file, scratch_folder, &input->damage, err);
+    input->packed_size = file->size;
+    return file_check_holes(file->fd, file->size, err) &&
+           unwrap_compression(file, scratch_folder, &input->damage, err);
 }
 
 bool input_open(struct input *input, const char *path, const char *scratch_folder, GError **err)

@@ -19,6 +19,7 @@ struct input {
     enum input_kind kind;
     struct table files;     /* the main one, then a directory's data.0, data.1, ... or CTF streams */
     uint64_t size;          /* of them all */
+    uint64_t packed_size;   /* the same, but before a gzip or zstd wrapper was taken off */
     char *kallsyms;         /* the copy in a directory from perf record --kcore, or NULL */
     const char *ctf_folder; /* the path of a CTF input, else NULL */
     char *damage;           /* what a gzip or zstd wrapper or a directory lacks, or NULL */

@@ -26,8 +26,8 @@ struct zstd {
 
 bool check_decompression_ratio(uint64_t packed, uint64_t unpacked, GError **err)
 {
-    return unpacked <= DECOMPRESSION_ALLOWANCE || unpacked / DECOMPRESSION_RATIO_LIMIT <= packed ||
-           fail(err, "unpacks to more than the limit of %d times its size", DECOMPRESSION_RATIO_LIMIT);
+    return may_expand(packed, unpacked) ||
+           fail(err, "unpacks to more than the limit of %d times its size", EXPANSION_LIMIT);
 }
 
 static bool fill(struct input_file *copy, const struct input_file *packed, produce_fn produce, void *state,

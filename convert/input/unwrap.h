@@ -3,9 +3,6 @@
 
 #include "convert/input/input.h"
 
-/* Far beyond what recordings reach; it stops a tiny file from filling the disk. */
-enum { DECOMPRESSION_RATIO_LIMIT = 2000, DECOMPRESSION_ALLOWANCE = 256 << 20 };
-
 /* Fails if so few bytes may not unpack to so many. */
 bool check_decompression_ratio(uint64_t packed, uint64_t unpacked, GError **err);
 

@@ -16,7 +16,7 @@ const uint8_t *window_move(struct window *window, uint64_t offset, size_t size, 
 {
     g_assert(size <= WINDOW_SIZE && offset + size <= window->file->size);
     if (!window->bytes)
-        window->bytes = g_malloc(WINDOW_SIZE);
+        window->bytes = g_malloc(CLAMP(window->file->size, 1, WINDOW_SIZE));
     /* A reader that skips ahead, as over AUX data, will probably skip again. */
     bool jump = offset > window->start + window->size;
     size_t wanted = MIN(jump ? MAX(size, AFTER_A_JUMP) : WINDOW_SIZE, window->file->size - offset);

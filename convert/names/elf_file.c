@@ -5,6 +5,8 @@
 #include <elfutils/libdwelf.h>
 #include <unistd.h>
 
+enum { ELF_LIMIT_GIB = 64 }; /* a debug link's checksum covers the whole file */
+
 static Elf *map_elf(const char *path)
 {
     static gsize started;
@@ -16,6 +18,10 @@ static Elf *map_elf(const char *path)
     int fd = file_open_regular(path, &size);
     if (fd < 0)
         return NULL;
+    if (size > (uint64_t)ELF_LIMIT_GIB << 30 || !file_check_holes(fd, size, NULL)) {
+        close(fd);
+        return NULL;
+    }
     /* Private, so that sections can be relocated in place. A trace may use more files than can stay open. */
     bool packed = g_regex_match_simple("\\.ko\\.(gz|xz|zst)$", path, 0, 0); /* unpacked into memory */
     Elf *elf = packed ? dwelf_elf_begin(fd) : elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL);

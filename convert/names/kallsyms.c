@@ -1,5 +1,7 @@
 #include "convert/names/kallsyms.h"
 
+#define MODULE_LIMIT 16384
+
 struct entry {
     struct symbol symbol;
     struct kallsyms_part *part;
@@ -80,10 +82,13 @@ static const char *read_entry(char *line, void *context)
         return "its name is not UTF-8";
     if (rest)
         line[rest - 1] = '\0';
+    const char *module = rest ? line + 1 : "";
+    if (g_hash_table_size(parser->kallsyms->parts) > MODULE_LIMIT && !kallsyms_part(parser->kallsyms, module))
+        return "there are more modules than the limit of " G_STRINGIFY(MODULE_LIMIT);
     parser->saw_zero |= !address;
     /* Arm's $x and $d, and the assembler's own labels, lie inside functions. */
     if (address && name[0] != '$' && !g_str_has_prefix(name, ".L"))
-        add_entry(parser, address, type[0], name, rest ? line + 1 : "");
+        add_entry(parser, address, type[0], name, module);
     return NULL;
 }
 

@@ -3,7 +3,10 @@
 #include "convert/perf/aux_overlap.h"
 #include "convert/perf/sample.h"
 
-enum { CHUNK_ALIGNMENT = 8 };
+enum { CHUNK_ALIGNMENT = 8, BUFFER_LIMIT = CPU_LIMIT - 1 };
+
+/* Each buffer looks through all gaps for its own. */
+#define GAP_SEARCH_LIMIT (UINT64_C(1) << 32)
 
 struct chunk {
     struct aux_segment bytes; /* zero-padded to CHUNK_ALIGNMENT */
@@ -168,6 +171,12 @@ static bool survey_records(struct aux_index *index, struct survey *survey, const
             note_span(survey, file, record.body);
         else if (record.type == RECORD_TIME_CONV)
             read_time_conversion(&index->time, record.body);
+        uint64_t buffers = index->buffers.count;
+        if (!trace_allows(file->trace, buffers, BUFFER_LIMIT, "AUX buffers") ||
+            !trace_allows(file->trace, survey->gaps.count, DISTINCT_LIMIT, "gaps in AUX data") ||
+            !trace_allows(file->trace, buffers * survey->gaps.count, GAP_SEARCH_LIMIT,
+                          "AUX buffers times gaps"))
+            return trace_check(file->trace, err);
     }
     return step == STEP_END;
 }

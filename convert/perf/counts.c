@@ -18,9 +18,11 @@ void perf_counts_free(struct perf_counts *counts)
     table_free(&counts->set_counters);
 }
 
-struct cumulative perf_counts_increase(struct perf_counts *counts, const struct cumulative *now)
+struct cumulative perf_counts_increase(struct perf_counts *counts, struct trace *trace,
+                                       const struct cumulative *now)
 {
     struct cumulative *before = table_entry(&counts->previous, &now->key, sizeof now->key);
+    trace_allows(trace, counts->previous.count, COUNTER_LIMIT, "counters");
     return (struct cumulative){now->key, counter_increase(&before->value, now->value),
                                counter_increase(&before->enabled, now->enabled),
                                counter_increase(&before->running, now->running)};

@@ -3,6 +3,8 @@
 
 #include "convert/perf/sample.h"
 
+enum { COUNTER_LIMIT = 1 << 22 }; /* a counter is an event on one CPU or thread */
+
 struct perf_counts {
     struct table previous;     /* cumulative values, by counter */
     struct table batch;        /* STAT records that no STAT_ROUND has closed yet */
@@ -29,7 +31,8 @@ void perf_counts_init(struct perf_counts *counts);
 void perf_counts_free(struct perf_counts *counts);
 
 /* Turns cumulative values into what was added since the same counter was last read. */
-struct cumulative perf_counts_increase(struct perf_counts *counts, const struct cumulative *now);
+struct cumulative perf_counts_increase(struct perf_counts *counts, struct trace *trace,
+                                       const struct cumulative *now);
 
 /* Sets the value and status. A counter that ran for only part of the time is scaled up, as perf does. */
 void perf_counts_scale(const struct perf_counts *counts, const struct cumulative *increase,

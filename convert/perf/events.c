@@ -4,6 +4,8 @@
 
 enum { FLAG_INHERIT = 1, FLAG_FREQUENCY = 10, FLAG_SAMPLE_ID_ALL = 18, ID_LIMIT = 1 << 22 };
 
+enum { UPDATE_LIMIT = 100 }; /* each goes through all events; perf describes them once, at the start */
+
 /* Raw event numbers of Intel's load sampling. */
 enum { INTEL_CORE_LOADS = 0x1cd, INTEL_ATOM_LOADS = 0x5d0, INTEL_LOADS_AUX = 0x8203 };
 
@@ -150,11 +152,19 @@ static void mark_injected(struct perf_file *file)
     }
 }
 
+const char *perf_intern_name(struct perf_file *file, const char *text)
+{
+    return *text && trace_allows(file->trace, strlen(text), NAME_LIMIT, "bytes in a name")
+               ? trace_intern(file->trace, text)
+               : NULL;
+}
+
 void perf_events_update(struct perf_file *file)
 {
     if (!file->events_stale)
         return;
     file->events_stale = false;
+    trace_allows(file->trace, ++file->event_updates, UPDATE_LIMIT, "changes to the events between samples");
     TABLE_FOREACH (struct perf_attr, attr, &file->attrs)
         update_event(file, attr);
     TABLE_FOREACH (const struct perf_group, group, &file->groups)

@@ -14,6 +14,9 @@ struct perf_id {
 bool perf_events_add(struct perf_file *file, struct cursor attr, struct cursor ids, uint64_t offset,
                      GError **err);
 
+/* For the name of an event, a PMU or the machine. NULL if it is empty, or over the limit. */
+const char *perf_intern_name(struct perf_file *file, const char *text);
+
 /* Brings the attrs' derived fields and trace.events up to date with the names and PMUs seen so far. */
 void perf_events_update(struct perf_file *file);
 

@@ -17,7 +17,7 @@ static char *take_string(struct cursor *c)
 static const char *intern_string(struct perf_file *file, struct cursor *c)
 {
     g_autofree char *text = take_string(c);
-    return *text ? trace_intern(file->trace, text) : NULL;
+    return perf_intern_name(file, text);
 }
 
 void perf_build_id_read(struct perf_file *file, uint16_t misc, struct cursor *entry)
@@ -75,14 +75,16 @@ static void read_event_names(struct perf_file *file, struct cursor *c)
 }
 
 /* `list` is like "0-3,8". */
-static void add_node_cpus(struct machine *machine, const char *list, int32_t node)
+static void add_node_cpus(struct trace *trace, const char *list, int32_t node)
 {
     uint64_t next = 0; /* lists ascend, which bounds the work */
     for (char *end; g_ascii_isdigit(*list); list = end + (*end == ',')) {
         uint64_t first = g_ascii_strtoull(list, &end, 10);
         uint64_t last = *end == '-' ? g_ascii_strtoull(end + 1, &end, 10) : first;
-        for (next = MAX(next, first); next <= last && next < CPU_LIMIT; next++)
-            ((struct cpu_node *)table_entry(&machine->cpu_nodes, &next, sizeof next))->node = node;
+        if (!trace_allows(trace, capped_sum(1, last), CPU_LIMIT, "CPUs"))
+            return;
+        for (next = MAX(next, first); next <= last; next++)
+            ((struct cpu_node *)table_entry(&trace->machine.cpu_nodes, &next, sizeof next))->node = node;
     }
 }
 
@@ -90,11 +92,14 @@ static void read_numa_topology(struct perf_file *file, struct cursor *c)
 {
     enum { NODE_LIMIT = 1024 }; /* the kernel's own */
     uint32_t count = cursor_u32(c);
-    for (uint32_t n = MIN(count, NODE_LIMIT); n && !c->overrun; n--) {
+    if (file->trace->machine.cpu_nodes.count) /* a few bytes could ask for all this work again and again */
+        return;
+    for (uint32_t n = 1; n <= count && !c->overrun && trace_allows(file->trace, n, NODE_LIMIT, "NUMA nodes");
+         n++) {
         int32_t node = (int32_t)cursor_u32(c);
         cursor_bytes(c, 16); /* total and free memory */
         g_autofree char *cpus = take_string(c);
-        add_node_cpus(&file->trace->machine, cpus, node);
+        add_node_cpus(file->trace, cpus, node);
     }
 }
 
@@ -109,11 +114,15 @@ static void read_pmus(struct perf_file *file, struct cursor *c)
 
 static void read_groups(struct perf_file *file, struct cursor *c)
 {
-    for (uint32_t n = cursor_u32(c); n && !c->overrun && file->groups.count < EVENT_LIMIT; n--) {
+    uint64_t end = 0; /* groups follow one another, which bounds their number and the work */
+    table_clear(&file->groups);
+    for (uint32_t n = cursor_u32(c); n && !c->overrun; n--) {
         g_free(take_string(c));
-        struct perf_group *group = table_append(&file->groups);
-        group->first = cursor_u32(c);
-        group->count = cursor_u32(c);
+        uint32_t first = cursor_u32(c), count = cursor_u32(c);
+        if (first < end || first >= EVENT_LIMIT || !count)
+            continue;
+        *(struct perf_group *)table_append(&file->groups) = (struct perf_group){first, count};
+        end = (uint64_t)first + count;
     }
 }
 
@@ -140,20 +149,21 @@ static void read_line_size(struct perf_file *file, struct cursor *c)
         file->trace->machine.line_size = line_size;
 }
 
-static void add_memory(struct table *memory, uint64_t start, uint64_t size, int32_t node)
+static void add_memory(struct trace *trace, uint64_t start, uint64_t size, int32_t node)
 {
     enum { RANGE_LIMIT = 1 << 20 };
+    struct table *memory = &trace->machine.memory;
     struct memory_range *last = memory->count ? table_at(memory, memory->count) : NULL;
     if (last && last->node == node && last->end == start)
         last->end += size;
-    else if (memory->count < RANGE_LIMIT)
+    else if (trace_allows(trace, memory->count + 1, RANGE_LIMIT, "ranges of physical memory"))
         *(struct memory_range *)table_append(memory) = (struct memory_range){start, start + size, node};
 }
 
 /* For each node, a bitmap of the physical memory blocks that it owns. */
 static void read_memory_topology(struct perf_file *file, struct cursor *c)
 {
-    if (cursor_u64(c) != 1) /* version */
+    if (cursor_u64(c) != 1 /* version */ || file->trace->machine.memory.count)
         return;
     uint64_t block_size = cursor_u64(c);
     for (uint64_t n = cursor_u64(c); n && !c->overrun; n--) {
@@ -163,8 +173,8 @@ static void read_memory_topology(struct perf_file *file, struct cursor *c)
         struct cursor words = cursor_array(c, bits / 64 + (bits % 64 != 0), 8);
         for (uint64_t first = 0; words.left; first += 64)
             for (uint64_t word = cursor_u64(&words); word; word &= word - 1)
-                add_memory(&file->trace->machine.memory,
-                           (first + (unsigned)__builtin_ctzll(word)) * block_size, block_size, node);
+                add_memory(file->trace, (first + (unsigned)__builtin_ctzll(word)) * block_size, block_size,
+                           node);
     }
     machine_sort_memory(&file->trace->machine);
 }

@@ -6,7 +6,7 @@
 #include "convert/perf/format.h"
 #include "convert/trace/trace.h"
 
-enum { CPU_LIMIT = 65536 };
+enum { CPU_LIMIT = 65536, NAME_LIMIT = 4096 };
 
 /* What a sample's layout and meaning depend on. Its id in perf_file.attrs is that of its event. */
 struct perf_attr {
@@ -43,6 +43,7 @@ struct perf_file {
     uint64_t data_start, data_end;
     struct table attrs, ids, pmus, groups;
     bool events_stale; /* perf_events_update is due */
+    unsigned event_updates;
 };
 
 /* Reads all but the records. Close the file after a failure too. */

@@ -115,10 +115,11 @@ static void count_loss(struct losses *losses, struct perf_record *record, const 
     struct cursor *c = &record->body;
     if (record->type == RECORD_LOST) {
         cursor_u64(c); /* id */
-        losses->lost_records += cursor_u64(c);
+        losses->lost_records = capped_sum(losses->lost_records, cursor_u64(c));
     } else if (record->type == RECORD_LOST_SAMPLES) {
         uint64_t *count = trailer->time ? &losses->lost_by_hardware : &losses->lost_restated;
-        *(record->misc & MISC_LOST_BY_FILTER ? &losses->filtered : count) += cursor_u64(c);
+        count = record->misc & MISC_LOST_BY_FILTER ? &losses->filtered : count;
+        *count = capped_sum(*count, cursor_u64(c));
     } else if (record->type == RECORD_THROTTLE) {
         losses->throttled++;
     } else if (record->type == RECORD_AUX) {

@@ -1,5 +1,7 @@
 #include "convert/perf/order.h"
 
+enum { ITEMS_PER_CHECK = 4096 };
+
 void order_init(struct order *order, struct trace *trace)
 {
     *order = (struct order){.trace = trace};
@@ -68,7 +70,10 @@ void order_apply(struct order *order, const struct item *item)
 static bool release(struct order *order, uint64_t limit, GError **err)
 {
     sorter_seal(&order->sorter);
+    unsigned released = 0;
     for (const struct item *item; (item = sorter_first(&order->sorter)) && item->time <= limit;) {
+        if (G_UNLIKELY(++released % ITEMS_PER_CHECK == 0) && !trace_check_growth(order->trace, err))
+            return false;
         if (order->spe && !spe_merge_release(order->spe, item->time - 1, err))
             return false;
         order_apply(order, item);

@@ -36,12 +36,16 @@ static bool read_records(struct perf_reader *reader, GError **err)
     for (uint64_t n = 1; (step = perf_stream_next(&stream, &record, err)) == STEP_ITEM; n++) {
         if (!read_record(reader, &record, err))
             return false;
-        if (n % RECORDS_PER_PROGRESS == 0 && !spe_merge_has_data(reader->order.spe))
+        if (n % RECORDS_PER_PROGRESS)
+            continue;
+        if (!trace_check_growth(reader->trace, err))
+            return false;
+        if (!spe_merge_has_data(reader->order.spe))
             reader->trace->bytes_read = stream.bytes_before + stream.offset;
     }
     if (step == STEP_END && !reader->file.attrs.count)
         return fail_at(err, stream.offset, "the stream ends before it describes any event");
-    return step == STEP_END;
+    return step == STEP_END && trace_check(reader->trace, err);
 }
 
 bool perf_read(const struct input *input, struct trace *trace, GError **err)

@@ -154,7 +154,7 @@ struct perf_trailer perf_trailer_take(const struct perf_file *file, struct curso
     trailer.time = u64_if(&c, type & SAMPLE_TIME);
     cursor_bytes(&c, words(type & (SAMPLE_ID | SAMPLE_STREAM_ID)));
     trailer.cpu = id_if(&c, type & SAMPLE_CPU);
-    if (trailer.time == UINT64_MAX)
+    if (trailer.time > LATEST_TIME)
         trailer.time = 0;
     return trailer;
 }

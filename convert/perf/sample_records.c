@@ -102,8 +102,11 @@ static inline void fill(struct trace *trace, struct sample *out, const struct pe
 
 bool perf_read_sample(struct perf_reader *reader, struct perf_record *record, GError **err)
 {
-    if (G_UNLIKELY(reader->file.events_stale))
+    if (G_UNLIKELY(reader->file.events_stale)) {
         perf_events_update(&reader->file);
+        if (!trace_check(reader->trace, err))
+            return false;
+    }
     struct perf_sample in;
     enum perf_parse result = perf_sample_parse(&reader->file, record->body, &in);
     record->body.overrun = result == PERF_TOO_SHORT;

@@ -45,7 +45,7 @@ void perf_read_group(struct perf_counts *counts, struct perf_file *file, const s
         }
         now.key.thread = leader->inherit ? sample->tid : 0;
         struct reading reading = reading_at(sample, attr->event);
-        reading.value = (double)perf_counts_increase(counts, &now).value;
+        reading.value = (double)perf_counts_increase(counts, file->trace, &now).value;
         counters_add(file->trace, &reading);
     }
 }

@@ -43,7 +43,7 @@ static enum step advance(struct spe_merge *merge, struct lane *lane, GError **er
     enum step step = aux_reader_next(&lane->reader, &record, err);
     if (G_UNLIKELY(lane->reader.fetched != fetched)) {
         merge->trace->bytes_read += lane->reader.fetched - fetched;
-        if (step == STEP_ITEM && !trace_check(merge->trace, err))
+        if (step == STEP_ITEM && !trace_check_growth(merge->trace, err))
             return STEP_ERROR;
     }
     if (G_UNLIKELY(step != STEP_ITEM))
@@ -108,8 +108,6 @@ bool spe_merge_open(struct spe_merge **result, struct perf_file *file, struct cu
     __attribute__((cleanup(spe_info_free))) struct spe_info info;
     if (!spe_info_read(&info, file, words, offset, err) || !aux_index_build(&merge->index, file, err))
         return false;
-    if (merge->index.buffers.count > CPU_LIMIT - 1)
-        return fail_at(err, offset, "there are more AUX buffers than the limit of %d", CPU_LIMIT - 1);
     merge->lanes = g_new0(struct lane, merge->index.buffers.count);
     TABLE_FOREACH (const struct aux_buffer, buffer, &merge->index.buffers)
         if (!open_lane(merge, buffer, spe_info_cpu(&info, buffer->cpu), err))

@@ -38,7 +38,8 @@ static bool read_stat(struct perf_counts *counts, struct perf_file *file, struct
     if (!perf_attr_by_id(file, stat.key.id))
         return trace_damaged(file->trace, err, "unknown_event_counts", record->offset,
                              "a count has an id that belongs to no event");
-    *(struct cumulative *)table_append(&counts->batch) = stat;
+    if (trace_allows(file->trace, counts->batch.count + 1, COUNTER_LIMIT, "counts in one interval"))
+        *(struct cumulative *)table_append(&counts->batch) = stat;
     return true;
 }
 
@@ -48,7 +49,7 @@ static void close_batch(struct perf_counts *counts, struct perf_file *file, bool
         const struct perf_attr *attr = perf_attr_by_id(file, stat->key.id);
         if (!attr)
             continue;
-        struct cumulative increase = perf_counts_increase(counts, stat);
+        struct cumulative increase = perf_counts_increase(counts, file->trace, stat);
         struct reading reading = READING_OF(attr->event);
         uint32_t thread = (uint32_t)stat->key.thread;
         perf_counts_scale(counts, &increase, &reading);

@@ -140,7 +140,7 @@ static enum step next_unpacked(struct perf_stream *stream, struct perf_record *r
             return abandon(stream, stream->packed_offset, "the zstd data of a compressed record is corrupt",
                            err);
         stream->unpacked_total += out->pos - left;
-        if (!check_decompression_ratio(stream->perf->input->size, stream->unpacked_total, err))
+        if (!check_decompression_ratio(stream->perf->input->packed_size, stream->unpacked_total, err))
             return STEP_ERROR;
         if (out->pos == left && stream->packed.pos == consumed) {
             stream->draining = false;

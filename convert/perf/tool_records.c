@@ -31,7 +31,7 @@ static void read_event_update(struct perf_file *file, struct cursor *c)
         return;
     }
     g_autofree char *text = cursor_text(c, c->left);
-    *(kind == UPDATE_NAME ? &attr->name : &attr->unit) = *text ? trace_intern(file->trace, text) : NULL;
+    *(kind == UPDATE_NAME ? &attr->name : &attr->unit) = perf_intern_name(file, text);
     file->events_stale = true;
 }
 

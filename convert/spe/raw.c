@@ -12,7 +12,7 @@ static bool read_records(struct spe_decoder *decoder, uint16_t core, const struc
     for (bool last = false; !last;) {
         size_t left = MIN(file->size - scanner.offset, WINDOW_SIZE);
         const uint8_t *bytes = window_at(&window, scanner.offset, left, err);
-        if (!bytes || !trace_check(decoder->trace, err))
+        if (!bytes || !trace_check_growth(decoder->trace, err))
             return false;
         last = scanner.offset + left == file->size;
         for (struct spe_record record; spe_scan(&scanner, &bytes, &left, last, &record);) {

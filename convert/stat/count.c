@@ -11,9 +11,11 @@ void count_free(struct count *count)
     *count = (struct count){0};
 }
 
+/* A count takes a few hundred steps to match. Some other lines would take millions to fail. */
 GRegex *pattern_new(const char *pattern)
 {
-    return g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autofree char *bounded = g_strconcat("(*LIMIT_MATCH=30000)", pattern, NULL);
+    return g_regex_new(bounded, G_REGEX_RAW, 0, NULL);
 }
 
 /* NULL if the group took no part in the match. */

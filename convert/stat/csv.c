@@ -16,9 +16,11 @@ GRegex *csv_grammar(const char *separator)
         "(?<value>\\d+(?:[.,]\\d+)?|" PATTERN_MARKERS ")@(?<unit>(?:(?!\\d)(?:(?!@).)+)?)@"
         "(?<event>\\w+/[^/]*/(?:(?!@).)*|(?:(?!@).)+)(?:@(?<cgroup>(?:(?!@).)*))??"
         "(?:@(?<noise>\\d+[.,]\\d+)%)?@\\d+@(?<running>\\d{1,3}[.,]\\d\\d)(?:@.*|\\s*)$";
-    g_autofree char *escaped = g_regex_escape_string(separator, -1);
+    g_autoptr(GString) escaped = g_string_new(NULL); /* g_regex_escape_string takes only UTF-8 */
+    for (; *separator; separator++)
+        g_string_append_printf(escaped, "\\x%02x", (guchar)*separator);
     g_autoptr(GString) pattern = g_string_new(grammar);
-    g_string_replace(pattern, "@", escaped, 0);
+    g_string_replace(pattern, "@", escaped->str, 0);
     return pattern_new(pattern->str);
 }
 

@@ -54,6 +54,8 @@ enum line_kind json_parse(const char *line, struct count *count, GError **err)
                             "perf stat -j writes one object a line");
     if (!g_regex_match(PATTERN("^(?:\\d+(?:[.,]\\d+)?|" PATTERN_MARKERS ")$"), count->value, 0, NULL))
         return unclear(err, "its counter-value is not a plain number");
+    if (count->time && !g_ascii_isdigit(*count->time))
+        return unclear(err, "its interval is not a number");
     if (count->cpu && !g_ascii_isdigit(*count->cpu))
         return unclear(err, "its cpu is not a number");
     return LINE_COUNT;

@@ -85,6 +85,8 @@ static bool read_value(const struct count *count, const struct dialect *dialect,
     /* perf writes 100 for a counter that never ran, and in the text form nothing for one that always did. */
     if (reading->status == COUNTED && (count->running_pct || dialect->form == FORM_TEXT))
         reading->running_pct = count->running_pct ? (float)number_plain(count->running_pct) : 100;
+    if (!isfinite(reading->noise_pct) || !isfinite(reading->running_pct))
+        return fail(err, "it has a percentage that is too large");
     return reading->value < 1e20 || fail(err, "'%.30s' is too large for a count", count->value);
 }
 

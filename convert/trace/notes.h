@@ -13,6 +13,12 @@ struct note {
     char *message;
 };
 
+/* A sum that stops at the largest number that the database holds. */
+static inline uint64_t capped_sum(uint64_t sum, uint64_t more)
+{
+    return sum + MIN(more, INT64_MAX - sum);
+}
+
 GPtrArray *notes_new(void);
 
 /* Adds `count`, if it is not zero, to the one note of this kind, which keeps its first message. */

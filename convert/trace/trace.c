@@ -11,6 +11,7 @@ void trace_init(struct trace *trace, const struct trace_options *options)
         .events = TABLE_OF(struct event),
         .lines = TABLE_OF(struct line),
         .first_time = UINT64_MAX,
+        .period_room = INT64_MAX,
         .complete = true,
     };
     machine_init(&trace->machine);
@@ -38,6 +39,7 @@ void trace_free(struct trace *trace)
     machine_free(&trace->machine);
     table_free(&trace->lines);
     table_free(&trace->events);
+    g_clear_error(&trace->excess);
     g_ptr_array_unref(trace->notes);
     g_string_chunk_free(trace->strings);
 }
@@ -63,9 +65,67 @@ uint32_t trace_line_size(struct trace *trace)
     return trace->line_size;
 }
 
-/* The row is whole but for its code site. */
-static inline void count_row(struct trace *trace, struct source *source, const struct row *row)
+bool trace_allows(struct trace *trace, uint64_t count, uint64_t limit, const char *things)
 {
+    return count <= limit || fail(trace->excess ? NULL : &trace->excess,
+                                  "there are more %s than the limit of %" PRIu64, things, limit);
+}
+
+bool trace_check_growth(struct trace *trace, GError **err)
+{
+    const struct {
+        const struct table *table;
+        const char *things;
+    } tables[] = {
+        {&trace->tasks.tasks, "threads"},
+        {&trace->tasks.threads, "threads"},
+        {&trace->tasks.processes, "processes"},
+        {&trace->tasks.mappings, "mappings"},
+        {&trace->tasks.forest.nodes, "changes to address spaces"},
+        {&trace->code.sites, "code addresses"},
+        {&trace->data.sites, "data objects"},
+        {&trace->sources.sources, "data sources"},
+        {&trace->chains.addresses, "frames in distinct call chains"},
+        {&trace->lines, "contended lines"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        trace_allows(trace, tables[i].table->count, DISTINCT_LIMIT, tables[i].things);
+    return trace_check(trace, err);
+}
+
+void trace_note_absurd(struct trace *trace, const char *what)
+{
+    notes_count(trace->notes, WARNING, "absurd_values", 1,
+                "impossibly large values were left out, the first being %s", what);
+}
+
+/* One garbled value must not cost the recording, nor make a sum overflow and every report fail. */
+__attribute__((cold, noinline)) static void drop_absurd(struct trace *trace, struct measurement *m)
+{
+    if (m->time > LATEST_TIME) {
+        trace_note_absurd(trace, "a time of 2^63 ns or more");
+        m->time = 0;
+        m->has &= ~HAS_TIME;
+    }
+    if (m->latency > UINT32_MAX) {
+        trace_note_absurd(trace, "a latency of 2^32 cycles or more");
+        m->latency = 0;
+        m->has &= ~HAS_LATENCY;
+    }
+    if (m->period > trace->period_room) {
+        trace_note_absurd(trace, "a period that takes the sum of periods to 2^63");
+        m->period = 0;
+        m->has |= HAS_OWN_PERIOD;
+    }
+}
+
+/* The row is whole but for its code site. */
+static inline void count_row(struct trace *trace, struct source *source, struct row *row)
+{
+    if (G_UNLIKELY(row->m.time > LATEST_TIME || row->m.latency > UINT32_MAX ||
+                   row->m.period > trace->period_room))
+        drop_absurd(trace, &row->m);
+    trace->period_room -= row->m.period;
     source->samples++;
     if (row->m.has & HAS_TIME)
         trace_saw_time(trace, row->m.time);
@@ -96,8 +156,9 @@ void trace_add_sample(struct trace *trace, const struct sample *sample)
 
 void trace_add_access(struct trace *trace, const struct row *access)
 {
-    *(struct row *)spool_append(&trace->accesses) = *access;
-    count_row(trace, table_at(&trace->sources.sources, access->m.source), access);
+    struct row *row = spool_append(&trace->accesses);
+    *row = *access;
+    count_row(trace, table_at(&trace->sources.sources, row->m.source), row);
 }
 
 bool trace_damaged(struct trace *trace, GError **err, const char *kind, uint64_t offset, const char *format,

@@ -22,7 +22,10 @@ struct trace_options {
     bool strict;
 };
 
-enum { EVENT_LIMIT = 16384 };
+enum { EVENT_LIMIT = 16384, DISTINCT_LIMIT = 1 << 28 };
+
+/* The database's integers are signed. */
+#define LATEST_TIME ((uint64_t)INT64_MAX)
 
 struct event {
     const char *name, *pmu, *unit;
@@ -54,6 +57,8 @@ struct trace {
     struct spool readings;
     uint64_t first_time, last_time; /* first > last if nothing has a time */
     uint64_t with_phys_addr;
+    uint64_t period_room; /* what the periods may still add up to */
+    GError *excess;       /* the first limit that was passed */
     bool complete, contention_observable;
     const char *unobservable; /* a reader's reason why contention cannot be seen, with the remedy */
 
@@ -75,6 +80,8 @@ void trace_add_access(struct trace *trace, const struct row *access);
 /* Widens the recording's span. */
 static inline void trace_saw_time(struct trace *trace, uint64_t time)
 {
+    if (G_UNLIKELY(time > LATEST_TIME))
+        return;
     trace->first_time = MIN(trace->first_time, time);
     trace->last_time = MAX(trace->last_time, time);
 }
@@ -83,9 +90,20 @@ static inline void trace_saw_time(struct trace *trace, uint64_t time)
 bool trace_damaged(struct trace *trace, GError **err, const char *kind, uint64_t offset, const char *format,
                    ...) G_GNUC_PRINTF(5, 6);
 
+/* Whether `count` is within the limit. If not, trace_check fails from now on, and names it. */
+bool trace_allows(struct trace *trace, uint64_t count, uint64_t limit, const char *things);
+
+/* Notes a time, latency or period that was left out because the database could not hold it or its sums. */
+void trace_note_absurd(struct trace *trace, const char *what);
+
+/* Applies DISTINCT_LIMIT, then trace_check. A reader calls it every few thousand records. */
+bool trace_check_growth(struct trace *trace, GError **err);
+
 /* False once rows can no longer be kept; a reader should then stop. */
 static inline bool trace_check(const struct trace *trace, GError **err)
 {
+    if (G_UNLIKELY(trace->excess))
+        return fail(err, "%s", trace->excess->message);
     return spool_check(&trace->accesses, err) && spool_check(&trace->other_samples, err) &&
            spool_check(&trace->chains.frames, err) && spool_check(&trace->readings, err);
 }

@@ -131,7 +131,7 @@ void fuzz_reader(reader_fn *read, struct trace_options options, const uint8_t *b
     struct input_file file = {file_scratch(options.scratch_folder), size, NULL};
     if (!file_write_at(file.fd, bytes, size, 0))
         g_error("cannot copy the input: %s", g_strerror(errno));
-    struct input input = {.files = TABLE_OVER(&file, 1), .size = size};
+    struct input input = {.files = TABLE_OVER(&file, 1), .size = size, .packed_size = size};
     sniff(&file, &input.kind, NULL); /* the reader gets the bytes whatever they look like */
     convert_input(read, &options, &input, sum_of(bytes, size) % stored_one_in == 0);
     close(file.fd);
