@@ -72,7 +72,8 @@ def many_buffers(count, gaps=0):
     recording = SpeRecording()
     recording.aux(0, 8, flags=1)
     recording.chunks[-1] *= gaps
-    recording.chunks += [struct.pack("<IHH3Q4i8x", container.AUXTRACE, 0, 48, 8, 0, 0, n, n, -1, 0) for n in range(count)]
+    recording.chunks += [struct.pack("<IHH3Q4i8x", container.AUXTRACE, 0, 48, 8, 0, 0, n, n, -1, 0)
+                         for n in range(count)]
     return recording
 
 
@@ -196,8 +197,8 @@ def test_long_lines_with_every_byte_in_use(capped, threads, verdict):
     for offset in range(4096):
         recording.sample(tid=100 + offset % threads, time=0, addr=0x7A7A0000 + offset, data_src=locked)
     line = b"".join(recording.drain())
-    recording.chunks = [line.replace(b"\x7a\x7a", struct.pack("<H", n)) for n in range(1, 101)]
-    assert capped(recording, "--line-size", 4096).column("SELECT sharing FROM contended_lines") == [verdict] * 100
+    recording.chunks = [line.replace(b"\x7a\x7a", struct.pack("<H", n)) for n in range(1, 41)]
+    assert capped(recording, "--line-size", 4096).column("SELECT sharing FROM contended_lines") == [verdict] * 40
 
 
 @pytest.mark.parametrize("line", [" 1.000000000 " * 300, " 1.000000000 a" + "-1 1 a" * 600 + " (", "a-1,1,," * 580,

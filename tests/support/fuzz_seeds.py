@@ -101,7 +101,7 @@ def perf_data():
         forms.compressed(contention(), forms.COMPRESSED), side_records(), every_field(), injected(),
         raw_data(Event("ibs_op//", 11, 0, with_raw), "ibs_op", bytes(range(1, 69)), cpuid="AuthenticAMD,25,17,1"),
         raw_data(Event("diag", 9, 0xBC000, TRAILER | Sample.RAW), "cpum_cf_diag",
-                 counters.counter_sets({0: [9, 5, 4, 3, 2, 1], 3: [1, 2]}), arch="s390x", cpuid="IBM,8561", order="big"),
+                 counters.counter_sets({0: [9, 5, 4, 3, 2, 1], 3: [1, 2]}), cpuid="IBM,8561", order="big"),
         aux_data(), aux_data(midr=MIDR["hip12"], version=1, clock=(1, 3, 5, 7, 0xFFFF)), aux_data(clock=None),
         scaled_counts(), counters.two_cpus_two_intervals(), counters.sampled_group(),
         counters.as_record([("cpum_cf/CPU_CYCLES/", 0, 9), ("INSTRUCTIONS", 1, 5)], "IBM,8561,703,T01,3.6,002f")]
@@ -120,7 +120,7 @@ def stat_text():
              "S0-D0-C1     16     1'234      cs   ( +-  0.92% )  (49.91%)", "  server-77     12      instructions:k"]
     return [form(counts) for form in (counters.as_text, counters.as_csv, counters.as_json)] + [
         *((counters.HEADING + line + "\n" + counters.ELAPSED).encode() for line in lines),
-        b"# started on Fri\n\n     1.000100200      \033[1m1,000\033[m      cycles\r\n     2.000100200     7      cycles",
+        b"# started on Fri\n\n     1.000100200      \033[1m1,000\033[m      cycles\r\n     2.000100200   7   cycles",
         b"0.100217813;S0;2;80;;cs;/a;0,67%;200792191;49,00;;\nsummary;S0;2;80;;cs;/a;0,67%;200792191;49,00;;\n",
         b'{"interval" : 1.000100200, "cpu" : "3", "counter-value" : "7.0", "event" : "cs", "variance" : 0.50}\n']
 
