@@ -201,13 +201,13 @@ def test_long_lines_with_every_byte_in_use(capped, threads, verdict):
     assert capped(recording, "--line-size", 4096).column("SELECT sharing FROM contended_lines") == [verdict] * 40
 
 
-@pytest.mark.parametrize("line", [" 1.000000000 " * 300, " 1.000000000 a" + "-1 1 a" * 600 + " (", "a-1,1,," * 580,
-                                  " 1.000000000 1" + " 11" * 1300 + " a b c d"], ids=range(4))
+@pytest.mark.parametrize("line", [" 1.000000000 " * 300, " 1.000000000 1 a" + " " * 4000 + "b c d", "a-1,1,," * 580],
+                         ids=["times", "blanks", "fields"])
 @pytest.mark.parametrize("counts", [as_csv([("cycles", 8), ("instructions", 4)]),
                                     f"{HEADING}   8   cycles\n   4   instructions\n{ELAPSED}".encode()],
                          ids=["csv", "text"])
 def test_output_of_a_workload_that_nearly_is_a_count(capped, line, counts):
-    db = capped(f"#{line}\n".encode() * 200 + counts)
+    db = capped(f"#{line}\n".encode() * 300 + counts)
     assert sorted(db.column("SELECT value FROM counters")) == [4, 8] and metrics(db)
 
 

@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-unsigned stored_one_in = 16;
+unsigned stored_one_in = 64;
 
 /* The linker puts these in place of the library's functions. Every path that an input names is opened by the
  * first, so none is. */
