@@ -8,17 +8,19 @@ from collections import Counter
 
 import pytest
 
-WORK = [sys.executable, "-Sc", "print('12 apples'); bytearray(1 << 23); import time; time.sleep(.06)"]
+QUIET_WORK = [sys.executable, "-Sc", "bytearray(1 << 23); import time; time.sleep(.06)"]
+WORK = [*QUIET_WORK[:-1], f"print('12 apples'); {QUIET_WORK[-1]}"]
 EVENTS = ["-e", "task-clock,page-faults,context-switches"]
 GROUPINGS = [[], ["-r", "2"], ["-I", "50"], ["-I", "50", "--summary"], ["-a", "-A"], ["-a", "-A", "-I", "50"],
              ["-a", "--per-core"], ["-a", "--per-die"], ["-a", "--per-socket", "-I", "50"], ["-a", "--per-node"],
              ["--per-thread", "-p", str(os.getpid())]]
 BEFORE_EVENT = (r"(\d[\d.,']*|<not counted>)(?:\W+unit)?\W+(?:msec\W+)?(?:event\W+)?"
-                r"(task-clock|page-faults|context-switches)")
+                r"((?:task-clock|page-faults|context-switches)(?::u)?)")  # perf adds :u for an ordinary user
 
 
-def stat(recorder, *options, stdout=None, env=None):
-    process = subprocess.run([recorder.path, "stat", *map(str, options), "--", *WORK], env=os.environ | (env or {}),
+def stat(recorder, *options, stdout=None, env=None, work=None):
+    work = work or (QUIET_WORK if "-I" in options else WORK)  # its output could land inside an interval's line
+    process = subprocess.run([recorder.path, "stat", *map(str, options), "--", *work], env=os.environ | (env or {}),
                              stdout=stdout or subprocess.PIPE, stderr=subprocess.PIPE if stdout else subprocess.STDOUT)
     output = process.stderr if stdout else process.stdout
     if process.returncode:
@@ -64,8 +66,7 @@ def test_stat_record(convert, recorder, tmp_path, options, pipe):
     path = tmp_path / "stat.data"
     if pipe:  # perf prints nothing while it writes a pipe, but it can read one back
         with open(path, "wb") as out:
-            subprocess.run([recorder.path, "stat", "-x;", *EVENTS, *options, "record", "-o", "-", "--", "sleep", ".12"],
-                           stdout=out, check=True)
+            stat(recorder, "-x;", *EVENTS, *options, "record", "-o", "-", stdout=out, work=["sleep", ".12"])
         output = subprocess.run([recorder.path, "stat", "-x;", "report", "-i", "-"], input=path.read_bytes(),
                                 capture_output=True, check=True).stderr
     else:
