@@ -70,15 +70,21 @@ static bool write_script(const char *path, const char *text, GError **err)
            output_commit(&output, err);
 }
 
-/* Without a catalog this removes the scripts of an earlier export, whose files are about to be replaced. */
-static bool replace_scripts(const char *folder, const GPtrArray *catalog, bool gzip, GError **err)
+/* Those of an earlier export, whose files are about to be replaced. */
+static void remove_scripts(const char *folder)
 {
     for (enum engine engine = 0; engine < ENGINES; engine++) {
         g_autofree char *path = g_build_filename(folder, load_script_name(engine), NULL);
-        g_autofree char *text = catalog ? load_script(engine, catalog, gzip) : NULL;
-        if (!text)
-            unlink(path);
-        else if (!write_script(path, text, err))
+        unlink(path);
+    }
+}
+
+static bool write_scripts(const struct export *export, GError **err)
+{
+    for (enum engine engine = 0; engine < ENGINES; engine++) {
+        g_autofree char *path = g_build_filename(export->folder, load_script_name(engine), NULL);
+        g_autofree char *text = load_script(engine, export->catalog, export->gzip);
+        if (!write_script(path, text, err))
             return false;
     }
     return true;
@@ -87,7 +93,9 @@ static bool replace_scripts(const char *folder, const GPtrArray *catalog, bool g
 bool export_csv(sqlite3 *db, const char *db_path, const char *folder, bool gzip, GError **err)
 {
     g_autoptr(GPtrArray) catalog = catalog_read(err);
+    if (!catalog)
+        return false;
     const struct export export = {db_path, folder, db, catalog, gzip};
-    return catalog && replace_scripts(folder, NULL, gzip, err) && write_tables(&export, err) &&
-           replace_scripts(folder, catalog, gzip, err);
+    remove_scripts(folder);
+    return write_tables(&export, err) && write_scripts(&export, err);
 }

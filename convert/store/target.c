@@ -1,15 +1,12 @@
 #include "convert/store/target.h"
 
+#include "convert/base/file.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-static bool same_file(const struct stat *a, const struct stat *b)
-{
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
 
 static bool check_inputs(const char *path, const char *const *inputs, GError **err)
 {
@@ -18,7 +15,7 @@ static bool check_inputs(const char *path, const char *const *inputs, GError **e
         return true;
     for (; *inputs; inputs++)
         if ((strcmp(*inputs, "-") == 0 ? fstat(STDIN_FILENO, &input) : stat(*inputs, &input)) == 0 &&
-            same_file(&input, &output))
+            file_is_same(&input, &output))
             return fail(err, "is both an input and the output");
     return true;
 }
@@ -49,7 +46,7 @@ static bool lock(struct target *target, bool *exists, GError **err)
         if (target->lock < 0 || TEMP_FAILURE_RETRY(flock(target->lock, LOCK_EX)) != 0 ||
             fstat(target->lock, &locked) != 0)
             return fail_errno(err, "cannot lock it for appending");
-        if (stat(target->output.path, &named) == 0 ? same_file(&locked, &named) : !*exists)
+        if (stat(target->output.path, &named) == 0 ? file_is_same(&locked, &named) : !*exists)
             return !*exists || fchmod(target->output.fd, locked.st_mode & ACCESSPERMS) == 0 ||
                    fail_errno(err, "cannot copy its permissions");
         close(target->lock);

@@ -1,5 +1,6 @@
 /* perfmemdb report: prints the brief, or whole views. */
 #include "convert/base/error.h"
+#include "convert/base/file.h"
 #include "convert/base/output.h"
 #include "tools/perfmemdb/brief.h"
 #include "tools/perfmemdb/cli.h"
@@ -79,7 +80,7 @@ static bool print_report(const struct report *report, FILE *out, GError **err)
 static bool same_file(const char *first, const char *second)
 {
     struct stat a, b;
-    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+    return stat(first, &a) == 0 && stat(second, &b) == 0 && file_is_same(&a, &b);
 }
 
 static bool save_report(const struct report *report, const char *path, GError **err)
