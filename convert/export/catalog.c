@@ -1,11 +1,9 @@
 #include "convert/export/catalog.h"
 
+#include "convert/store/joined_views.h"
 #include "convert/store/schema.h"
 
 #include <string.h>
-
-/* These have a row for each sample and use SQLite's printf, so other engines get their rows instead. */
-static const char *const flat_views[] = {"accesses", "other_samples", NULL};
 
 static void column_clear(void *data)
 {
@@ -41,6 +39,20 @@ static enum csv_type type_of(const char *declared, const char *name)
                                                                                         : CSV_INTEGER;
 }
 
+/* The views with a row for each sample use SQLite's printf, so other engines get their rows instead. There a
+ * twin is only another name for them. */
+static void adapt_flat_view(struct relation *relation)
+{
+    if (g_strv_contains(flat_views, relation->name)) {
+        g_clear_pointer(&relation->view_sql, g_free);
+    } else if (g_str_has_suffix(relation->name, JOINED_SUFFIX)) {
+        g_free(relation->view_sql);
+        relation->view_sql =
+            g_strdup_printf("CREATE VIEW %s AS SELECT * FROM %.*s", relation->name,
+                            (int)(strlen(relation->name) - strlen(JOINED_SUFFIX)), relation->name);
+    }
+}
+
 static bool read_relations(sqlite3 *db, GPtrArray *relations, GError **err)
 {
     static const char COLUMNS[] =
@@ -61,8 +73,7 @@ static bool read_relations(sqlite3 *db, GPtrArray *relations, GError **err)
             *relation = (struct relation){copy_text(row, 1), copy_text(row, 2), copy_text(row, 3),
                                           g_array_new(false, false, sizeof(struct csv_column))};
             g_array_set_clear_func(relation->columns, column_clear);
-            if (g_strv_contains(flat_views, relation->name))
-                g_clear_pointer(&relation->view_sql, g_free);
+            adapt_flat_view(relation);
         }
         struct csv_column column = {.name = copy_text(row, 4),
                                     .description = copy_text(row, 5),

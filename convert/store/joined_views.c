@@ -2,18 +2,24 @@
 
 #include "convert/base/embedded.h"
 
-static bool use_joins(sqlite3 *db, const char *view, GError **err)
+const char *const flat_views[] = {"accesses", "other_samples", NULL};
+
+char *joined_view_definition(const char *view)
 {
-    g_autofree char *path = g_strdup_printf("queries/joined/%s.sql", view);
-    g_autofree char *stored_path = g_strdup_printf("queries/%s.sql", view);
-    /* The stored view's text has the list of columns. */
-    const char *name = strstr(embedded_text(stored_path), "CREATE VIEW ") + strlen("CREATE VIEW ");
-    g_autofree char *head = g_strndup(name, (size_t)(strstr(name, "\n) AS\n") - name));
-    return database_execf(db, err, "DROP VIEW IF EXISTS temp.%s; CREATE TEMP VIEW %s\n) AS\n%s", view, head,
-                          embedded_text(path));
+    g_autofree char *own_path = g_strdup_printf("queries/%s.sql", view);
+    g_autofree char *joined_path = g_strdup_printf("queries/joined/%s.sql", view);
+    const char *columns = strstr(embedded_text(own_path), " (\n"), *joined = embedded_text(joined_path);
+    const char *query = strstr(joined, "SELECT");
+    return g_strdup_printf("%.*sCREATE VIEW %s" JOINED_SUFFIX "%.*s\n) AS\n%s", (int)(query - joined), joined,
+                           view, (int)(strstr(columns, "\n) AS\n") - columns), columns, query);
 }
 
 bool joined_views_use(sqlite3 *db, GError **err)
 {
-    return use_joins(db, "accesses", err) && use_joins(db, "other_samples", err);
+    for (const char *const *view = flat_views; *view; view++)
+        if (!database_execf(
+                db, err, "DROP VIEW IF EXISTS temp.%s; CREATE TEMP VIEW %s AS SELECT * FROM %s" JOINED_SUFFIX,
+                *view, *view, *view))
+            return false;
+    return true;
 }

@@ -3,6 +3,7 @@
 #include "convert/analysis/analysis_tables.h"
 #include "convert/base/embedded.h"
 #include "convert/base/error.h"
+#include "convert/store/joined_views.h"
 
 #include <string.h>
 #include <xxhash.h>
@@ -82,6 +83,11 @@ static bool for_each_file(sqlite3 *db, bool (*apply)(sqlite3 *, const char *sql,
             if (embedded_is_in(file, folders[i]) && (with_formulas || !holds_formulas(file)) &&
                 !apply(db, file->text, err))
                 return fail_in(err, file->path);
+    for (const char *const *view = flat_views; *view; view++) {
+        g_autofree char *twin = joined_view_definition(*view);
+        if (!apply(db, twin, err))
+            return false;
+    }
     return true;
 }
 
@@ -91,7 +97,7 @@ static char *edition_rows(void)
     XXH64_hash_t hash = 0;
     for (const struct embedded_file *file = embedded_files; file->path; file++)
         if (embedded_is_in(file, "schema/") || embedded_is_in(file, "schema/derived/") ||
-            embedded_is_in(file, "queries/"))
+            embedded_is_in(file, "queries/") || embedded_is_in(file, "queries/joined/"))
             hash = XXH3_64bits_withSeed(file->text, strlen(file->text), hash);
     return g_strdup_printf("VALUES ('definitions', '%016" G_GINT64_MODIFIER
                            "x'), ('access_analysis', '%d'), ('reading_analysis', '%d')",
@@ -161,6 +167,11 @@ bool schema_is_todays(sqlite3 *db)
         if ((embedded_is_in(file, "schema/") || embedded_is_in(file, "queries/")) && !holds_formulas(file) &&
             !has_every_definition(file->text, stored))
             return false;
+    for (const char *const *view = flat_views; *view; view++) {
+        g_autofree char *twin = joined_view_definition(*view);
+        if (!has_every_definition(twin, stored))
+            return false;
+    }
     return true;
 }
 

@@ -1,4 +1,4 @@
--- The rows of the view accesses, by joins. This is quicker where most columns are read, and on Spark.
+-- The rows and columns of accesses, by joins: quicker for reading most columns, and slower for counting and grouping.
 SELECT a.trace_id, a.access_id, a.time_ns, a.time_ticks, a.cpu, th.pid, th.tid, th.comm, e.name,
        cs.ip, cs.ip_hex, dso.path, sym.name, loc.source_file, loc.source_line,
        a.addr, CASE WHEN a.addr IS NOT NULL THEN printf('0x%x', a.addr) END,

@@ -1,4 +1,4 @@
--- The rows of the view other_samples, by joins. This is quicker where most columns are read, and on Spark.
+-- The rows and columns of other_samples, by joins: quicker for reading most columns, and slower for counting and grouping.
 SELECT a.trace_id, a.sample_id, a.time_ns, a.time_ticks, a.cpu, th.pid, th.tid, th.comm, e.name,
        cs.ip, cs.ip_hex, dso.path, sym.name, loc.source_file, loc.source_line, s.kind, a.latency,
        CASE WHEN s.spe_op IS NOT NULL THEN a.latency2 END,

@@ -7,14 +7,13 @@ from contextlib import closing
 
 import pytest
 
-from support import ROOT
 from support.known_programs import program_named
 from synth import MEMORY_SAMPLE, Event, Recording, Sample
 
 
 def assert_joins_give_the_same(db):
     for view in "accesses", "other_samples":
-        assert db.rows(f"SELECT * FROM {view}") == db.rows((ROOT / f"queries/joined/{view}.sql").read_text())
+        assert db.rows(f"SELECT * FROM {view}") == db.rows(f"SELECT * FROM {view}_joined")
 
 
 @pytest.mark.slow
@@ -33,6 +32,11 @@ def test_an_aggregate_opens_only_the_tables_that_it_needs(convert, column, table
         names = dict(db.execute("SELECT rootpage, tbl_name FROM sqlite_master"))
         program = db.execute(f"EXPLAIN SELECT {column}, count(*) FROM accesses GROUP BY 1")
         assert {names[page] for _, step, _, page, *_ in program if step == "OpenRead"} == tables
+
+
+def test_the_joined_view_finds_a_line_by_its_index(convert):
+    plan = convert(Recording()).rows("EXPLAIN QUERY PLAN SELECT * FROM accesses_joined WHERE line_id = 1")
+    assert "line_access_by_line" in plan[0][3] and not any(step.startswith("SCAN") for *_, step in plan)
 
 
 def test_folded_stacks_count_each_access_once(convert, tmp_path):

@@ -106,7 +106,7 @@ def datasette(program, arguments, db, folder):
 def test_every_report_answers_in_datasette_with_default_settings(datasette_path, large_db, tmp_path):
     with datasette(datasette_path, ["run.db"], large_db, tmp_path) as get:
         index = get("/run")
-        for view in sorted(set(view_names(large_db)) - set(FLAT_VIEWS)):
+        for view in sorted(set(view_names(large_db)) - {*FLAT_VIEWS, *(f"{name}_joined" for name in FLAT_VIEWS)}):
             expected, page = large_db.rows(f"SELECT * FROM {view}"), json.loads(get(f"/run/{view}.json"))
             assert_same_rows(page["rows"], expected[:100], view)
             assert page["filtered_table_rows_count"] == len(expected), view  # null if counting timed out

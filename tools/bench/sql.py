@@ -40,13 +40,14 @@ def sql(bench: Bench) -> None:
 
     with closing(sqlite3.connect(bench.db)) as db:
         db.execute(view_of_format_1())
-    clients = {"perfmemdb query": [bench.program, "query", "--format", "csv", bench.db],
-               "sqlite3": ["sqlite3", "-csv", bench.db]}
-    for client, command in clients.items():
+    clients = [("perfmemdb query", [bench.program, "query", "--format", "csv", bench.db], ["accesses"]),
+               ("sqlite3", ["sqlite3", "-csv", bench.db], ["accesses", "accesses_joined"])]
+    for client, command, views in clients:
         costs = in_turns({view: partial(run, [*command, f"SELECT * FROM {view} LIMIT {bench.count(0.2)}"])
-                          for view in ("accesses", "released")}, 3)
-        show(f"SELECT * in {client}: times that of format 1", costs["accesses"].seconds / costs["released"].seconds,
-             most=1.5, detail=f"{costs['accesses'].seconds:.2f} s")
+                          for view in (*views, "released")}, 3)
+        for view in views:
+            show(f"all of {view} in {client}: times format 1's", costs[view].seconds / costs["released"].seconds,
+                 most=1.5, detail=f"{costs[view].seconds:.2f} s")
 
 
 def history(bench: Bench) -> None:

@@ -1,15 +1,13 @@
 """The views with a row for each sample, in a form that Spark runs.
 
-Their stored SQL has a subquery for each column, which suits SQLite alone. queries/joined gives the same rows by joins.
+Their stored SQL has a subquery for each column, which suits SQLite alone. Their twins give the same rows by joins.
 """
 
 from __future__ import annotations
 
 import re
-from pathlib import Path
 
-JOINED_QUERIES = Path(__file__).resolve().parents[2] / "queries" / "joined"
-END_OF_COLUMNS = "\n) AS\n"
+FLAT_VIEWS = ("accesses", "other_samples")
 
 SQLITE_WALL_TIME = re.compile(
     r"strftime\('[^']*', (\([^()]*\)) / 1000000000, 'unixepoch'\)\s+\|\| printf\(.*% 1000000\)")
@@ -20,9 +18,7 @@ SPARK_WALL_TIME = (r"CAST(date_from_unix_date(CAST(\1 DIV 86400000000000 AS INT)
 
 
 def for_spark(name: str, sql: str) -> str:
-    """The statement that creates this view. Any other view's stays as it is."""
-    joined = JOINED_QUERIES / f"{name}.sql"
-    if not joined.exists():
-        return sql
-    select = SQLITE_WALL_TIME.sub(SPARK_WALL_TIME, joined.read_text(encoding="utf-8"))
-    return sql[:sql.index(END_OF_COLUMNS)] + END_OF_COLUMNS + select
+    """The statement that creates this view."""
+    if name in FLAT_VIEWS:
+        return f"CREATE VIEW {name} AS SELECT * FROM {name}_joined"
+    return SQLITE_WALL_TIME.sub(SPARK_WALL_TIME, sql)

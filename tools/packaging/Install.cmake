@@ -23,7 +23,7 @@ install(FILES tools/packaging/completion.bash
 set(shared ${CMAKE_INSTALL_DATADIR}/perfmemdb)
 install(FILES tools/fleet_job.py DESTINATION ${shared}/tools)
 install(DIRECTORY tools/fleet DESTINATION ${shared}/tools PATTERN __pycache__ EXCLUDE)
-install(DIRECTORY queries/fleet queries/joined DESTINATION ${shared}/queries)
+install(DIRECTORY queries/fleet DESTINATION ${shared}/queries)
 
 find_program(LOWDOWN lowdown)
 if(LOWDOWN)
