@@ -39,7 +39,7 @@ endif()
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET glib-2.0 sqlite3 zlib libzstd libxxhash jansson libelf libdw
+pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET glib-2.0 sqlite3 zlib libdeflate libzstd libxxhash jansson libelf libdw
                   babeltrace2)
 pkg_get_variable(babeltrace_libdir babeltrace2 libdir)
 find_library(IBERTY iberty REQUIRED)

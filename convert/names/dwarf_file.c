@@ -2,6 +2,7 @@
 
 #include "convert/base/memory.h"
 #include "convert/names/damage.h"
+#include "convert/names/packed_sections.h"
 
 #include <string.h>
 
@@ -54,8 +55,9 @@ bool dwarf_file_check(Dwarf *dwarf, const char *path, const char **damage)
     return safe;
 }
 
-Dwarf *dwarf_file_open(const struct elf_file *file, const char **damage)
+Dwarf *dwarf_file_open(struct elf_file *file, const char **damage)
 {
+    unpack_dwarf_sections(file);
     memory_may_run_out = true;
     Dwarf *dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
     memory_may_run_out = false;

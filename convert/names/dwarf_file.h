@@ -6,7 +6,7 @@
 #include <elfutils/libdw.h>
 
 /* NULL if none of it can be used. Sets *damage if any of it cannot. */
-Dwarf *dwarf_file_open(const struct elf_file *file, const char **damage);
+Dwarf *dwarf_file_open(struct elf_file *file, const char **damage);
 
 /* The same check of DWARF that is open already, or NULL if that failed. False if it must not be used. */
 bool dwarf_file_check(Dwarf *dwarf, const char *path, const char **damage);

@@ -77,7 +77,10 @@ struct elf_file *elf_file_open(const char *path, struct elf_refusal *refusal)
         return NULL;
     }
     struct elf_file *file = g_rc_box_new(struct elf_file);
-    *file = (struct elf_file){.path = g_strdup(path), .elf = elf, .header = header};
+    *file = (struct elf_file){.path = g_strdup(path),
+                              .elf = elf,
+                              .header = header,
+                              .unpacked = g_ptr_array_new_with_free_func(g_free)};
     const void *id;
     ssize_t size = dwelf_elf_gnu_build_id(elf, &id);
     if (size > 0)
@@ -94,6 +97,7 @@ static void clear(void *data)
 {
     struct elf_file *file = data;
     elf_end(file->elf);
+    g_ptr_array_unref(file->unpacked);
     g_free(file->path);
 }
 

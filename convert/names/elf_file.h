@@ -11,6 +11,7 @@ struct elf_file {
     Elf *elf;
     GElf_Ehdr header;
     struct build_id build_id;
+    GPtrArray *unpacked; /* the data of sections that are compressed in the file */
 };
 
 /* Why a file that exists could not be opened. */

@@ -8,6 +8,9 @@
 
 enum { DEEPEST_ENTRY = 1000 }; /* bounds the recursion on a broken file */
 
+/* No function is as large as this, so the code of one that the linker discarded ends below it. */
+enum { PAST_DISCARDED_CODE = 1 << 20 };
+
 /* A function's code, or one inlined copy of it. */
 struct scope {
     Dwarf_Die die;
@@ -17,20 +20,36 @@ struct scope {
     struct frame call; /* if it has a host */
 };
 
-struct unit {
-    Dwarf_Die die;
-    bool scopes_read, lines_read, corrupt;
-    struct table scopes; /* of struct code_span */
+struct function {
+    struct scope own;
+    uint32_t depth;
+    bool inlines_read, corrupt;
+    struct table inlines; /* of struct code_span */
+};
+
+/* Most functions are at the top of a unit or in its namespaces. The others, such as lambdas, take ten times
+ * as long to find, since they may be anywhere. */
+enum { OUTER_FUNCTIONS, ALL_FUNCTIONS, FUNCTION_LISTS };
+
+struct function_list {
+    bool read, corrupt;
+    struct table spans; /* of struct code_span */
     /* The lines of functions that the linker discarded start at address 0, and libdw mixes them with the
      * true ones. Below this address they cannot be told apart. */
     uint64_t lines_start;
+};
+
+struct unit {
+    Dwarf_Die die;
+    struct function_list lists[FUNCTION_LISTS];
+    bool lines_read, lines_corrupt;
 };
 
 struct frames {
     const struct symbol_list *symbols;
     GHashTable *demangler;
     GHashTable *paths; /* libdw's name of a file to its whole path */
-    GPtrArray *units, *scopes;
+    GPtrArray *units, *functions, *scopes;
     struct table unit_spans;
     bool units_lost;
 };
@@ -38,8 +57,16 @@ struct frames {
 static void unit_free(void *data)
 {
     struct unit *unit = data;
-    table_free(&unit->scopes);
+    for (int i = 0; i < FUNCTION_LISTS; i++)
+        table_free(&unit->lists[i].spans);
     g_free(unit);
+}
+
+static void function_free(void *data)
+{
+    struct function *function = data;
+    table_free(&function->inlines);
+    g_free(function);
 }
 
 /* .debug_aranges is no help: Clang leaves it out, and so a mixed program has only part of it. */
@@ -54,7 +81,7 @@ static void list_units(struct frames *frames, Dwarf *dwarf)
         if (type != DW_UT_compile && type != DW_UT_skeleton)
             continue;
         struct unit *unit = g_new(struct unit, 1);
-        *unit = (struct unit){.die = die, .scopes = TABLE_OF(struct code_span)};
+        *unit = (struct unit){.die = die};
         g_ptr_array_add(frames->units, unit);
         /* Where several units define an inline function, the linker keeps the first one's. */
         frames->units_lost |= !spans_add(&frames->unit_spans, &die, UINT32_MAX - frames->units->len, unit);
@@ -71,6 +98,7 @@ struct frames *frames_new(Dwarf *dwarf, const struct symbol_list *symbols, GHash
         .demangler = demangler,
         .paths = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .units = g_ptr_array_new_with_free_func(unit_free),
+        .functions = g_ptr_array_new_with_free_func(function_free),
         .scopes = g_ptr_array_new_with_free_func(g_free),
         .unit_spans = TABLE_OF(struct code_span),
     };
@@ -85,30 +113,54 @@ void frames_free(struct frames *frames)
         return;
     g_hash_table_unref(frames->paths);
     g_ptr_array_unref(frames->units);
+    g_ptr_array_unref(frames->functions);
     g_ptr_array_unref(frames->scopes);
     table_free(&frames->unit_spans);
     g_free(frames);
 }
 
-/* NULL if the entry has no code. */
-static struct scope *add_scope(struct frames *frames, struct unit *unit, Dwarf_Die *die, struct scope *host,
-                               uint32_t depth)
+static bool has_code(Dwarf_Die *die)
 {
-    if (!dwarf_hasattr(die, DW_AT_low_pc) && !dwarf_hasattr(die, DW_AT_ranges))
-        return NULL;
-    Dwarf_Addr start, end;
-    if (dwarf_lowpc(die, &start) == 0 && !start && dwarf_highpc(die, &end) == 0)
-        unit->lines_start = MAX(unit->lines_start, end);
-    struct scope *scope = g_new(struct scope, 1);
-    *scope = (struct scope){.die = *die, .host = host};
-    g_ptr_array_add(frames->scopes, scope);
-    uint32_t before = unit->scopes.count;
-    unit->corrupt |= !spans_add(&unit->scopes, die, depth, scope);
-    return host || unit->scopes.count > before ? scope : NULL;
+    return dwarf_hasattr(die, DW_AT_low_pc) || dwarf_hasattr(die, DW_AT_ranges);
 }
 
-static void read_scopes(struct frames *frames, struct unit *unit, Dwarf_Die *parent, struct scope *host,
-                        uint32_t depth)
+static void add_function(struct frames *frames, struct function_list *list, Dwarf_Die *die, uint32_t depth)
+{
+    Dwarf_Addr start, end;
+    if (dwarf_lowpc(die, &start) == 0 && !start && dwarf_highpc(die, &end) == 0)
+        list->lines_start = MAX(list->lines_start, end);
+    struct function *function = g_new(struct function, 1);
+    *function = (struct function){.own.die = *die, .depth = depth, .inlines = TABLE_OF(struct code_span)};
+    g_ptr_array_add(frames->functions, function);
+    list->corrupt |= !spans_add(&list->spans, die, depth, function);
+}
+
+static bool may_hold_functions(Dwarf_Die *die)
+{
+    int tag = dwarf_tag(die);
+    return dwarf_haschildren(die) && tag != DW_TAG_inlined_subroutine &&
+           !(tag == DW_TAG_subprogram && dwarf_hasattr(die, DW_AT_declaration));
+}
+
+static void list_functions(struct frames *frames, struct function_list *list, Dwarf_Die *parent, bool all,
+                           uint32_t depth)
+{
+    Dwarf_Die die;
+    if (depth > DEEPEST_ENTRY)
+        return;
+    int end = dwarf_child(parent, &die);
+    for (; !end; end = dwarf_siblingof(&die, &die)) {
+        int tag = dwarf_tag(&die);
+        if (tag == DW_TAG_subprogram && has_code(&die))
+            add_function(frames, list, &die, depth);
+        if (tag == DW_TAG_namespace || (all && may_hold_functions(&die)))
+            list_functions(frames, list, &die, all, depth + 1);
+    }
+    list->corrupt |= end < 0;
+}
+
+static void read_inlines(struct frames *frames, struct function *function, Dwarf_Die *parent,
+                         struct scope *host, uint32_t depth)
 {
     Dwarf_Die die;
     if (depth > DEEPEST_ENTRY)
@@ -117,13 +169,34 @@ static void read_scopes(struct frames *frames, struct unit *unit, Dwarf_Die *par
     for (; !end; end = dwarf_siblingof(&die, &die)) {
         struct scope *inner = host;
         int tag = dwarf_tag(&die);
-        if (tag == DW_TAG_subprogram)
-            inner = add_scope(frames, unit, &die, NULL, depth);
-        else if (tag == DW_TAG_inlined_subroutine && host)
-            inner = add_scope(frames, unit, &die, host, depth);
-        read_scopes(frames, unit, &die, inner, depth + 1);
+        if (tag == DW_TAG_subprogram || (tag == DW_TAG_inlined_subroutine && !has_code(&die)))
+            continue;
+        if (tag == DW_TAG_inlined_subroutine) {
+            inner = g_memdup2(&(struct scope){.die = die, .host = host}, sizeof *inner);
+            g_ptr_array_add(frames->scopes, inner);
+            function->corrupt |= !spans_add(&function->inlines, &die, depth, inner);
+        }
+        read_inlines(frames, function, &die, inner, depth + 1);
     }
-    unit->corrupt |= end < 0;
+    function->corrupt |= end < 0;
+}
+
+/* The function at the address, or NULL. *list becomes the one that was searched last. */
+static struct function *function_at(struct frames *frames, struct unit *unit, uint64_t address,
+                                    struct function_list **list)
+{
+    struct function *function = NULL;
+    for (int i = address < PAST_DISCARDED_CODE ? ALL_FUNCTIONS : OUTER_FUNCTIONS;
+         !function && i < FUNCTION_LISTS; i++) {
+        *list = &unit->lists[i];
+        if (!(*list)->read) {
+            **list = (struct function_list){.read = true, .spans = TABLE_OF(struct code_span)};
+            list_functions(frames, *list, &unit->die, i == ALL_FUNCTIONS, 0);
+            spans_sort(&(*list)->spans);
+        }
+        function = spans_find(&(*list)->spans, address);
+    }
+    return function;
 }
 
 static const char *text_of(Dwarf_Die *die, unsigned name)
@@ -196,33 +269,36 @@ static void describe(struct frames *frames, struct unit *unit, struct scope *sco
         scope->call.line = (uint32_t)number;
 }
 
-static struct scope *scope_at(struct frames *frames, struct unit *unit, uint64_t address)
+static struct scope *scope_at(struct frames *frames, struct function *function, uint64_t address)
 {
-    if (!unit->scopes_read) {
-        unit->scopes_read = true;
-        read_scopes(frames, unit, &unit->die, NULL, 0);
-        spans_sort(&unit->scopes);
+    if (!function->inlines_read) {
+        function->inlines_read = true;
+        read_inlines(frames, function, &function->own.die, &function->own, function->depth + 1);
+        spans_sort(&function->inlines);
     }
-    return spans_find(&unit->scopes, address);
+    return spans_find(&function->inlines, address) ?: &function->own;
 }
 
-static struct frame frame_in_unit(struct frames *frames, struct unit *unit, uint64_t address)
+static struct frame frame_in_unit(struct frames *frames, struct unit *unit, uint64_t address, bool *corrupt)
 {
     if (!unit->lines_read) {
         unit->lines_read = true;
         Dwarf_Lines *lines;
         size_t count;
-        unit->corrupt |=
+        unit->lines_corrupt =
             dwarf_hasattr(&unit->die, DW_AT_stmt_list) && dwarf_getsrclines(&unit->die, &lines, &count) != 0;
     }
     struct frame frame = {0};
-    struct scope *scope = scope_at(frames, unit, address);
-    if (scope) {
+    struct function_list *list;
+    struct function *function = function_at(frames, unit, address, &list);
+    if (function) {
+        struct scope *scope = scope_at(frames, function, address);
         describe(frames, unit, scope);
         frame = (struct frame){.function = scope->function, .caller = call_of(scope)};
     }
+    *corrupt = unit->lines_corrupt || list->corrupt || (function && function->corrupt);
     int number;
-    Dwarf_Line *line = address < unit->lines_start ? NULL : dwarf_getsrc_die(&unit->die, address);
+    Dwarf_Line *line = address < list->lines_start ? NULL : dwarf_getsrc_die(&unit->die, address);
     if (line && dwarf_lineno(line, &number) == 0) {
         frame.file = whole_path(frames, unit, dwarf_linesrc(line, NULL, NULL));
         frame.line = (uint32_t)number;
@@ -233,8 +309,8 @@ static struct frame frame_in_unit(struct frames *frames, struct unit *unit, uint
 struct frame frames_at(struct frames *frames, uint64_t address, bool *corrupt)
 {
     struct unit *unit = spans_find(&frames->unit_spans, address);
-    struct frame frame = unit ? frame_in_unit(frames, unit, address) : (struct frame){0};
-    *corrupt = unit ? unit->corrupt : frames->units_lost;
+    *corrupt = frames->units_lost;
+    struct frame frame = unit ? frame_in_unit(frames, unit, address, corrupt) : (struct frame){0};
     const char *symbol = frame.function || frame.caller ? NULL : symbol_at(frames, address);
     if (symbol)
         frame.function = demangle(frames->demangler, symbol);
@@ -244,11 +320,10 @@ struct frame frames_at(struct frames *frames, uint64_t address, bool *corrupt)
 bool frames_function_at(struct frames *frames, uint64_t address, Dwarf_Die *function, bool *in_unit)
 {
     struct unit *unit = spans_find(&frames->unit_spans, address);
-    const struct scope *scope = unit ? scope_at(frames, unit, address) : NULL;
+    struct function_list *list;
+    const struct function *found = unit ? function_at(frames, unit, address, &list) : NULL;
     *in_unit = unit;
-    while (scope && scope->host)
-        scope = scope->host;
-    if (scope)
-        *function = scope->die;
-    return scope;
+    if (found)
+        *function = found->own.die;
+    return found;
 }

@@ -1,5 +1,5 @@
-/* Functions, source lines and inlined calls from DWARF. A compilation unit is read when an address first
- * falls in it. */
+/* Functions, source lines and inlined calls from DWARF. A unit's list of functions, and a function's inlined
+ * calls, are read when an address first falls in it. */
 #pragma once
 
 #include <elfutils/libdw.h>

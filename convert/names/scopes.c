@@ -1,51 +1,61 @@
 #include "convert/names/scopes.h"
 
-#include "convert/base/table.h"
+#include "convert/names/entry_tree.h"
 
 #include <dwarf.h>
 
 enum { DEEPEST_SCOPE = 200 };
 
-struct scoped_entry {
-    uint64_t entry; /* its address, which is the key */
-    const char *name;
-    uint32_t parent;
+/* The names around a type, outermost first. */
+struct path {
+    const char *names[DEEPEST_SCOPE];
+    int count;
 };
 
-struct definition {
-    Dwarf_Die die;
-    uint32_t next; /* of the same name */
+/* Half of a Dwarf_Die, of which a large program needs a million. */
+struct entry {
+    void *addr;
+    Dwarf_CU *cu;
+};
+
+/* One qualified name of a namespace or a type, in all the units. */
+struct named_scope {
+    struct table entries;
+    uint32_t entries_read; /* their children are in `inner` */
+    GHashTable *inner;     /* by name, or NULL */
 };
 
 struct scopes {
-    struct table entries; /* only those that have a parent or are one */
-    struct table units;   /* the addresses of those that have been read */
-    struct table definitions;
-    GHashTable *first_definitions; /* by unqualified name */
-    bool all_read;
+    struct entry_tree tree;
+    struct named_scope *outermost; /* its entries are the units */
     GStringChunk *prefixes;
 };
 
-TABLE_ACCESSOR(entry_of, struct scoped_entry, struct scopes, entries)
-TABLE_ACCESSOR(definition_of, struct definition, struct scopes, definitions)
+static struct named_scope *named_scope_new(void)
+{
+    return g_memdup2(&(struct named_scope){.entries = TABLE_OF(struct entry)}, sizeof(struct named_scope));
+}
+
+static void named_scope_free(void *data)
+{
+    struct named_scope *scope = data;
+    table_free(&scope->entries);
+    g_clear_pointer(&scope->inner, g_hash_table_unref);
+    g_free(scope);
+}
 
 struct scopes *scopes_new(void)
 {
     struct scopes *scopes = g_new(struct scopes, 1);
-    *scopes = (struct scopes){.entries = TABLE_OF(struct scoped_entry),
-                              .units = TABLE_OF(uint64_t),
-                              .definitions = TABLE_OF(struct definition),
-                              .first_definitions = g_hash_table_new(g_str_hash, g_str_equal),
-                              .prefixes = g_string_chunk_new(4096)};
+    *scopes = (struct scopes){.outermost = named_scope_new(), .prefixes = g_string_chunk_new(4096)};
+    entry_tree_init(&scopes->tree);
     return scopes;
 }
 
 void scopes_free(struct scopes *scopes)
 {
-    table_free(&scopes->entries);
-    table_free(&scopes->units);
-    table_free(&scopes->definitions);
-    g_hash_table_unref(scopes->first_definitions);
+    entry_tree_free(&scopes->tree);
+    named_scope_free(scopes->outermost);
     g_string_chunk_free(scopes->prefixes);
     g_free(scopes);
 }
@@ -55,104 +65,139 @@ static bool is_record(int tag)
     return tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;
 }
 
-/* Calls `visit` for each entry under `parent`, and goes into those for which it gives a state. */
-typedef bool (*visitor)(struct scopes *scopes, Dwarf_Die *die, uint32_t *state);
-
-static void walk(struct scopes *scopes, Dwarf_Die *parent, visitor visit, uint32_t state, int depth)
-{
-    Dwarf_Die die;
-    for (int end = depth > DEEPEST_SCOPE || dwarf_child(parent, &die); !end;
-         end = dwarf_siblingof(&die, &die)) {
-        uint32_t inner = state;
-        if (visit(scopes, &die, &inner))
-            walk(scopes, &die, visit, inner, depth + 1);
-    }
-}
-
-static bool note_parent(struct scopes *scopes, Dwarf_Die *die, uint32_t *parent)
+static bool is_scope(Dwarf_Die *die)
 {
     int tag = dwarf_tag(die);
-    bool is_scope = is_record(tag) || tag == DW_TAG_namespace ||
-                    (tag == DW_TAG_subprogram && !dwarf_hasattr(die, DW_AT_declaration));
-    if (is_scope || (*parent && (tag == DW_TAG_typedef || tag == DW_TAG_enumeration_type))) {
-        uint64_t key = (uintptr_t)die->addr;
-        if (table_find(&scopes->entries, &key, sizeof key))
-            return false;
-        uint32_t id = table_insert(&scopes->entries, &key, sizeof key);
-        *entry_of(scopes, id) = (struct scoped_entry){key, dwarf_diename(die), *parent};
-        *parent = id;
+    return is_record(tag) || tag == DW_TAG_namespace ||
+           (tag == DW_TAG_subprogram && !dwarf_hasattr(die, DW_AT_declaration));
+}
+
+/* The path is empty if anything but scopes and blocks leads to the type. */
+static void find_path(struct scopes *scopes, Dwarf_Die *type, struct path *path)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Die declaration, around;
+    if (dwarf_formref_die(dwarf_attr(type, DW_AT_specification, &attribute), &declaration))
+        type = &declaration;
+    int count = path->count = 0;
+    if (!dwarf_diecu(type, &around, NULL, NULL))
+        return;
+    for (int depth = 0; depth < DEEPEST_SCOPE && entry_tree_descend(&scopes->tree, &around, type->addr, NULL);
+         depth++) {
+        if (around.addr == type->addr) {
+            path->count = count;
+            return;
+        }
+        if (!is_scope(&around) && dwarf_tag(&around) != DW_TAG_lexical_block)
+            return;
+        if (is_scope(&around) && dwarf_diename(&around))
+            path->names[count++] = dwarf_diename(&around);
     }
-    return is_scope || tag == DW_TAG_lexical_block;
 }
 
 const char *scopes_prefix(struct scopes *scopes, Dwarf_Die *type)
 {
-    Dwarf_Attribute attribute;
-    Dwarf_Die declaration, unit;
-    if (dwarf_formref_die(dwarf_attr(type, DW_AT_specification, &attribute), &declaration))
-        type = &declaration;
-    if (!dwarf_diecu(type, &unit, NULL, NULL))
-        return "";
-    uint64_t key = (uintptr_t)unit.addr;
-    if (!table_find(&scopes->units, &key, sizeof key)) {
-        table_insert(&scopes->units, &key, sizeof key);
-        walk(scopes, &unit, note_parent, 0, 0);
-    }
-    key = (uintptr_t)type->addr;
-    const struct scoped_entry *entry = table_lookup(&scopes->entries, &key, sizeof key);
+    struct path path;
+    find_path(scopes, type, &path);
     g_autoptr(GString) prefix = g_string_new(NULL);
-    while (entry && entry->parent) {
-        entry = entry_of(scopes, entry->parent);
-        if (entry->name)
-            g_string_prepend(g_string_prepend(prefix, "::"), entry->name);
-    }
+    for (int i = 0; i < path.count; i++)
+        g_string_append(g_string_append(prefix, path.names[i]), "::");
     return g_string_chunk_insert_const(scopes->prefixes, prefix->str);
 }
 
-static bool note_definition(struct scopes *scopes, Dwarf_Die *die, uint32_t *unused)
+/* Adds it if need be. */
+static struct named_scope *inner_scope(struct named_scope *outer, const char *name)
 {
-    (void)unused;
-    int tag = dwarf_tag(die);
-    char *name = is_record(tag) && dwarf_hasattr(die, DW_AT_byte_size) ? (char *)dwarf_diename(die) : NULL;
-    if (name) {
-        uint32_t next = GPOINTER_TO_UINT(g_hash_table_lookup(scopes->first_definitions, name));
-        uint32_t id = TABLE_ADD(&scopes->definitions, (struct definition){*die, next});
-        g_hash_table_insert(scopes->first_definitions, name, GUINT_TO_POINTER(id));
-    }
-    return is_record(tag) || tag == DW_TAG_namespace;
+    if (!outer->inner)
+        outer->inner = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, named_scope_free);
+    struct named_scope *inner = g_hash_table_lookup(outer->inner, name);
+    if (!inner)
+        g_hash_table_insert(outer->inner, (char *)name, inner = named_scope_new());
+    return inner;
 }
 
-static void read_definitions(struct scopes *scopes, Dwarf *dwarf)
+static void add_entry(struct named_scope *scope, const Dwarf_Die *die)
+{
+    TABLE_ADD(&scope->entries, (struct entry){die->addr, die->cu});
+}
+
+static Dwarf_Die entry_of(const struct named_scope *scope, uint32_t id)
+{
+    const struct entry *entry = table_at(&scope->entries, id);
+    return (Dwarf_Die){.addr = entry->addr, .cu = entry->cu};
+}
+
+/* A class may be defined outside the scope that declares it. What has no name is part of the scope around it.
+ */
+static void file_child(struct scopes *scopes, struct named_scope *scope, Dwarf_Die *child)
+{
+    if (dwarf_hasattr(child, DW_AT_specification)) {
+        struct path path;
+        find_path(scopes, child, &path);
+        scope = scopes->outermost;
+        for (int i = 0; i < path.count; i++)
+            scope = inner_scope(scope, path.names[i]);
+    }
+    const char *name = dwarf_diename(child);
+    add_entry(name ? inner_scope(scope, name) : scope, child);
+}
+
+static void read_scope(struct scopes *scopes, struct named_scope *scope)
+{
+    while (scope->entries_read < scope->entries.count) {
+        Dwarf_Die parent = entry_of(scope, ++scope->entries_read), child;
+        for (int end = dwarf_child(&parent, &child); !end; end = dwarf_siblingof(&child, &child)) {
+            int tag = dwarf_tag(&child);
+            if ((is_record(tag) || tag == DW_TAG_namespace) &&
+                (dwarf_haschildren(&child) || dwarf_hasattr(&child, DW_AT_byte_size)))
+                file_child(scopes, scope, &child);
+        }
+    }
+}
+
+static void add_units(struct scopes *scopes, Dwarf *dwarf)
 {
     Dwarf_Die unit;
     for (Dwarf_CU *cu = NULL; dwarf && !dwarf_get_units(dwarf, cu, &cu, NULL, NULL, &unit, NULL);)
         if (unit.addr)
-            walk(scopes, &unit, note_definition, 0, 0);
+            add_entry(scopes->outermost, &unit);
+}
+
+static struct named_scope *find_inner(struct scopes *scopes, struct named_scope *outer, const char *name)
+{
+    if (!outer)
+        return NULL;
+    read_scope(scopes, outer);
+    return outer->inner ? g_hash_table_lookup(outer->inner, name) : NULL;
 }
 
 bool scopes_definition(struct scopes *scopes, Dwarf *dwarf, Dwarf_Die *declaration, Dwarf_Die *definition)
 {
     enum { MOST_COMPARED = 8 }; /* a header's type is defined in every unit that includes it */
     const char *name = dwarf_diename(declaration);
+    struct named_scope *scope = scopes->outermost;
     if (!name)
         return false;
-    if (!scopes->all_read) {
-        scopes->all_read = true;
-        read_definitions(scopes, dwarf);
+    if (!scope->entries.count) {
+        add_units(scopes, dwarf);
         /* libdw would search the machine for a file that it has not been given. */
         if (dwarf_cu_getdwarf(declaration->cu) != dwarf)
-            read_definitions(scopes, dwarf_cu_getdwarf(declaration->cu));
+            add_units(scopes, dwarf_cu_getdwarf(declaration->cu));
     }
-    const char *prefix = scopes_prefix(scopes, declaration);
+    struct path path;
+    find_path(scopes, declaration, &path);
+    for (int i = 0; i < path.count; i++)
+        scope = find_inner(scopes, scope, path.names[i]);
+    scope = find_inner(scopes, scope, name);
     int found = 0;
-    for (uint32_t id = GPOINTER_TO_UINT(g_hash_table_lookup(scopes->first_definitions, name));
-         id && found < MOST_COMPARED; id = definition_of(scopes, id)->next) {
-        Dwarf_Die *candidate = &definition_of(scopes, id)->die;
-        if (strcmp(scopes_prefix(scopes, candidate), prefix) != 0)
+    for (uint32_t id = scope ? scope->entries.count : 0; id && found < MOST_COMPARED; id--) {
+        Dwarf_Die candidate = entry_of(scope, id);
+        if (!is_record(dwarf_tag(&candidate)) || !dwarf_hasattr(&candidate, DW_AT_byte_size) ||
+            !dwarf_diename(&candidate))
             continue;
-        if (found++ && dwarf_bytesize(candidate) != dwarf_bytesize(definition))
+        if (found++ && dwarf_bytesize(&candidate) != dwarf_bytesize(definition))
             return false;
-        *definition = *candidate;
+        *definition = candidate;
     }
     return found;
 }

@@ -1,5 +1,5 @@
-/* The namespaces, classes and functions that types are declared in. DWARF entries do not know their parents,
- * so a unit is read through once, when one of its types is first asked for. */
+/* The namespaces, classes and functions that types are declared in. Only those that are asked about are read.
+ */
 #pragma once
 
 #include <elfutils/libdw.h>
@@ -15,5 +15,6 @@ void scopes_free(struct scopes *scopes);
 const char *scopes_prefix(struct scopes *scopes, Dwarf_Die *type);
 
 /* The definition of a struct, class or union that is only declared here. False if there is none, or several
- * that differ. The first call reads all the units of `dwarf`. */
+ * that differ. It may be in any unit of `dwarf`, so the first call reads the outermost entries of them all.
+ */
 bool scopes_definition(struct scopes *scopes, Dwarf *dwarf, Dwarf_Die *declaration, Dwarf_Die *definition);

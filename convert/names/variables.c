@@ -1,10 +1,11 @@
 /* DWARF has no index of data addresses, and parsing every entry of a large program takes seconds.
- * So each unit's bytes are only searched for what looks like an address, and a unit is parsed when one
- * of those is asked for. A chance match costs time, but cannot give a wrong answer. */
+ * So each unit's bytes are only searched for what looks like an address, and the entry there is parsed when
+ * that is asked for. A chance match costs time, but cannot give a wrong answer. */
 #include "convert/names/variables.h"
 
 #include "convert/base/table.h"
 #include "convert/names/damage.h"
+#include "convert/names/entry_tree.h"
 
 #include <dwarf.h>
 #include <gelf.h>
@@ -18,18 +19,21 @@ struct unit {
 };
 
 struct mention {
-    uint64_t address; /* key */
-    uint32_t unit;    /* the last to mention it */
-    uint32_t more;    /* the one before, in `repeats` */
+    uint64_t address;     /* key */
+    const uint8_t *place; /* of the last mention; NULL if that is in its unit's table of addresses */
+    uint32_t unit;
+    uint32_t more; /* the one before, in `repeats` */
 };
 
 struct definition {
-    uint64_t address; /* key */
-    Dwarf_Die die;
+    uint64_t address;   /* key */
+    Dwarf_Die die;      /* all zero if a search found none */
+    const char *damage; /* that such a search met */
 };
 
 struct variable_index {
     struct table units, mentions, repeats, definitions;
+    struct entry_tree tree;
     bool big_endian;
     const char *path;
     bool units_lost;
@@ -44,15 +48,16 @@ static uint64_t number_at(const struct variable_index *index, const uint8_t *byt
 }
 
 /* The unit is the latest. Address 0 is that of whatever the linker discarded. */
-static void add_mention(struct variable_index *index, uint64_t address)
+static void add_mention(struct variable_index *index, uint64_t address, const uint8_t *place)
 {
     if (!address)
         return;
     struct mention *mention = table_entry(&index->mentions, &address, sizeof address);
-    if (mention->unit && mention->unit != index->units.count) {
+    if (mention->unit) {
         TABLE_ADD(&index->repeats, *mention);
         mention->more = index->repeats.count;
     }
+    mention->place = place;
     mention->unit = index->units.count;
 }
 
@@ -63,7 +68,7 @@ static void search_entries(struct variable_index *index, const uint8_t *at, size
     while ((at = memmem(at, end - at, opening, sizeof opening))) {
         at += sizeof opening;
         if (end - at >= address_size)
-            add_mention(index, number_at(index, at, address_size));
+            add_mention(index, number_at(index, at, address_size), at - 1);
     }
 }
 
@@ -79,7 +84,7 @@ static void search_address_table(struct variable_index *index, Dwarf_Die *unit, 
     const uint8_t *addresses = (const uint8_t *)table->d_buf + base;
     uint64_t size = MIN(number_at(index, addresses - 4 - offset_size, offset_size) - 4, table->d_size - base);
     for (uint64_t at = 0; at + address_size <= size; at += address_size)
-        add_mention(index, number_at(index, addresses + at, address_size));
+        add_mention(index, number_at(index, addresses + at, address_size), NULL);
 }
 
 /* libdw has already decompressed it. */
@@ -126,8 +131,9 @@ struct variable_index *variable_index_new(Dwarf *dwarf, const char *path)
                                      TABLE_OF(struct mention),
                                      TABLE_OF(struct mention),
                                      TABLE_OF(struct definition),
-                                     identity && identity[EI_DATA] == ELFDATA2MSB,
+                                     .big_endian = identity && identity[EI_DATA] == ELFDATA2MSB,
                                      .path = path};
+    entry_tree_init(&index->tree);
     search_units(index, dwarf);
     return index;
 }
@@ -140,6 +146,7 @@ void variable_index_free(struct variable_index *index)
     table_free(&index->mentions);
     table_free(&index->repeats);
     table_free(&index->definitions);
+    entry_tree_free(&index->tree);
     g_free(index);
 }
 
@@ -158,6 +165,13 @@ static bool static_address(Dwarf_Die *variable, Dwarf_Addr *address)
             !dwarf_formaddr(&entry, address));
 }
 
+static void note_variable(struct variable_index *index, Dwarf_Die *variable)
+{
+    Dwarf_Addr address;
+    if (static_address(variable, &address))
+        TABLE_PUT(&index->definitions, sizeof address, (struct definition){address, *variable, NULL});
+}
+
 /* False if an entry is corrupt. */
 /* NOLINTNEXTLINE(misc-no-recursion): scopes nest, and the depth is bounded */
 static bool parse_scope(struct variable_index *index, Dwarf_Die *scope, int depth)
@@ -168,11 +182,10 @@ static bool parse_scope(struct variable_index *index, Dwarf_Die *scope, int dept
     bool sound = true;
     int end = dwarf_child(scope, &die);
     for (; !end; end = dwarf_siblingof(&die, &die)) {
-        Dwarf_Addr address;
         if (dwarf_tag(&die) != DW_TAG_variable)
             sound &= parse_scope(index, &die, depth + 1);
-        else if (static_address(&die, &address))
-            TABLE_PUT(&index->definitions, sizeof address, (struct definition){address, die});
+        else
+            note_variable(index, &die);
     }
     return sound && end > 0;
 }
@@ -213,23 +226,42 @@ static void parse_unit(struct variable_index *index, struct unit *unit)
         unit->damage = damage_of(index->path, CORRUPT_DWARF);
 }
 
+/* Parses what may define the mention's address. Returns the damage, if any. */
+static const char *follow_mention(struct variable_index *index, const struct mention *mention)
+{
+    struct unit *unit = table_at(&index->units, mention->unit);
+    if (!mention->place) {
+        parse_unit(index, unit);
+        return unit->damage;
+    }
+    Dwarf_Die entry = unit->die;
+    bool corrupt = false;
+    for (int depth = 0; depth <= DEEPEST_SCOPE; depth++)
+        if (!entry_tree_descend(&index->tree, &entry, mention->place, &corrupt))
+            break;
+    if (dwarf_tag(&entry) == DW_TAG_variable)
+        note_variable(index, &entry);
+    return corrupt ? damage_of(index->path, CORRUPT_DWARF) : NULL;
+}
+
+static const struct definition *find_definition(struct variable_index *index, uint64_t address)
+{
+    const char *damage = index->units_lost ? damage_of(index->path, CORRUPT_DWARF) : NULL;
+    const struct mention *mention = table_lookup(&index->mentions, &address, sizeof address);
+    for (; mention && !table_find(&index->definitions, &address, sizeof address);
+         mention = mention->more ? table_at(&index->repeats, mention->more) : NULL)
+        damage = follow_mention(index, mention) ?: damage;
+    struct definition *definition = table_entry(&index->definitions, &address, sizeof address);
+    definition->damage = definition->damage ?: damage;
+    return definition;
+}
+
 bool variable_index_find(struct variable_index *index, uint64_t address, Dwarf_Die *variable,
                          const char **damage)
 {
-    const char *cause = index->units_lost ? damage_of(index->path, CORRUPT_DWARF) : NULL;
-    uint32_t id = table_find(&index->mentions, &address, sizeof address);
-    const struct mention *mention = id ? table_at(&index->mentions, id) : NULL;
-    while (!(id = table_find(&index->definitions, &address, sizeof address))) {
-        if (!mention) {
-            *damage = *damage ?: cause;
-            return false;
-        }
-        struct unit *unit = table_at(&index->units, mention->unit);
-        parse_unit(index, unit);
-        cause = unit->damage ?: cause;
-        mention = mention->more ? table_at(&index->repeats, mention->more) : NULL;
-    }
-    const struct definition *definition = table_at(&index->definitions, id);
+    const struct definition *definition = find_definition(index, address);
     *variable = definition->die;
-    return true;
+    if (!variable->addr)
+        *damage = *damage ?: definition->damage;
+    return variable->addr;
 }

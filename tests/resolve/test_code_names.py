@@ -79,6 +79,24 @@ def test_other_ways_to_link(convert, tmp_path, flags):
         program, addresses, "llvm-addr2line")
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_functions_inside_functions_and_namespaces(convert, tmp_path, compiler):
+    source = tmp_path / "nested.cpp"
+    source.write_text("""volatile int v;
+        namespace outer { namespace inner { __attribute__((noinline)) void count() { v++; } } }
+        int main() {
+            struct Local { __attribute__((noinline)) static void fill() { v = 2; } };
+            Local::fill();
+            outer::inner::count();
+        }""")
+    program = Build(compiler, pie=False).compile(source, tmp_path)
+    addresses = own_code(program)
+    frames = stored_frames(convert(recording_in(program, addresses)), program)
+    assert frames == addr2line(program, addresses, "llvm-addr2line")
+    assert {found[0][0] for found in frames.values()} == {"main", "main::Local::fill()", "outer::inner::count()"}
+
+
 def test_lines_of_a_discarded_function_are_not_given_to_other_code(convert, tmp_path):
     source = tmp_path / "dead.c"
     source.write_text("volatile int v; int main(void) { v = 1; return v; }\nvoid dead(void) {\n" + "v++;\n" * 999 + "}")
