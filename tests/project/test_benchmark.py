@@ -42,8 +42,10 @@ def test_every_part_of_the_benchmark_runs(perf, perfmemdb_path, tmp_path):
                                       "--folder", tmp_path], encoding="utf-8")
     for line in "spe: times faster than perf c2c", "pebs 50 M: peak MiB", "gzip: times", "CSV export", "their peak":
         assert line in output
+    assert "six recordings of one profile" in output
     assert "grouping by function" in output and "CTF export: time a trace" in output
     if (perfmemdb_path.parent / "model/launcher").exists():
+        assert "handoff: times faster than perf report -s type" in output
         for what in "private data: times Cachegrind", "handoff: times Cachegrind", "gallery: times", "spread of .*%":
             assert re.search(rf"^model, .*{what}.* \d+\.\d\d ", output, re.MULTILINE)
     else:

@@ -51,7 +51,12 @@ def in_turns(contenders: Mapping[str, Callable[[], Cost]], rounds: int) -> dict[
 def show(what: str, value: float, *, most: float | None = None, least: float | None = None, detail: str = "") -> None:
     target = f"<= {most:g}" if most else f">= {least:g}" if least else ""
     missed = bool(most and value > most or least and value < least)
-    print(f"{what:<58}{value:>9.2f}  {target:<7} {'MISSED' * missed:<6}  {detail}".rstrip(), flush=True)
+    print(f"{what:<62}{value:>9.2f}  {target:<7} {'MISSED' * missed:<6}  {detail}".rstrip(), flush=True)
+
+
+def find_perf() -> str:
+    path = f"{os.environ['PATH']}:{os.environ.get('PEERS', '/opt/peers')}/bin"
+    return shutil.which("perf-new", path=path) or sys.exit("no perf-new: run tools/install-peers")
 
 
 def describe(cost: Cost) -> str:
@@ -86,11 +91,12 @@ class Bench:
         path, partial = self.folder / name, self.folder / f"partial-{name}"
         if not path.exists():
             print(f"making {path}", file=sys.stderr)
-            run(make(partial))
+            run(make(self.fresh(partial)))
             partial.rename(path)
-        with open(path, "rb") as file:  # into the page cache
-            while file.read(1 << 20):
-                pass
+        if path.is_file():
+            with open(path, "rb") as file:  # into the page cache
+                while file.read(1 << 20):
+                    pass
         return path
 
     def trace(self, kind: str, millions: float, seed: int = 1) -> Path:
