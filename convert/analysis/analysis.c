@@ -114,12 +114,12 @@ static void *sum_accesses(void *state)
     struct trace *trace = summing->trace;
     __attribute__((cleanup(spool_reader_free))) struct spool_reader rows;
     spool_reader_init_all(&rows, &trace->accesses);
-    for (const struct row *row; !trace->recording.cancelled && (row = spool_read(&rows));) {
-        const struct row *later = spool_peek(&rows, 2 * ROWS_AHEAD);
-        if (later)
-            __builtin_prefetch(&trace_code_site(trace, later->site)->location);
-        summaries_add(&summing->analysis->summaries, trace, row);
-        hot_addresses_add(&summing->analysis->hot_addresses, trace, row);
+    size_t count;
+    for (const struct row *some;
+         !trace->recording.cancelled && (some = spool_read_some(&rows, SUMMARY_BATCH, &count));) {
+        summaries_add(&summing->analysis->summaries, trace, some, count);
+        for (size_t i = 0; i < count; i++)
+            hot_addresses_add(&summing->analysis->hot_addresses, trace, &some[i]);
     }
     return NULL;
 }

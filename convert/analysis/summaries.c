@@ -109,28 +109,54 @@ static inline struct amounts amounts_of(const struct measurement *m)
     return (struct amounts){1, m->period, !!(m->has & HAS_LATENCY), m->latency};
 }
 
-void summaries_add(struct summaries *summaries, const struct trace *trace, const struct row *row)
+/* Adds each row to the entry that has its key. The amounts follow the key in an entry. */
+__attribute__((always_inline)) static inline void add_all(struct table *table, const void *keys, size_t key_size,
+                                                          const struct row *rows, size_t count)
 {
-    const struct measurement *m = &row->m;
-    uint32_t class = trace_source(trace, m->source)->class;
-    const struct code_site *code = trace_code_site(trace, row->site);
-    const struct amounts one = amounts_of(m);
-    bool timed = m->has & HAS_TIME,
-         new_step = timed && m->time - summaries->bucket_start >= summaries->bucket_ns;
+    uint32_t ids[SUMMARY_BATCH];
+    table_find_all(table, keys, key_size, count, ids);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t id = ids[i] ?: table_intern(table, (const char *)keys + i * key_size, key_size);
+        add_up((struct amounts *)((char *)table_at(table, id) + key_size), amounts_of(&rows[i].m));
+    }
+}
 
-    if (G_UNLIKELY(new_step || summaries->cells.count == MOST_CELLS))
+static bool leaves_step(const struct summaries *summaries, const struct measurement *m)
+{
+    return m->has & HAS_TIME && m->time - summaries->bucket_start >= summaries->bucket_ns;
+}
+
+/* Adds the first row, and those after it that are in the same step of the timeline. Returns how many. */
+static size_t add_to_cells(struct summaries *summaries, const struct trace *trace, const struct row *rows,
+                           size_t most)
+{
+    bool new_step = leaves_step(summaries, &rows->m);
+    if (new_step || summaries->cells.count + most > MOST_CELLS)
         empty_cells(summaries, trace);
-    if (G_UNLIKELY(new_step))
-        summaries->bucket_start = m->time - (m->time - trace->recording.first_time) % summaries->bucket_ns;
-    struct cell_key key = {row->thread, row->data_site, m->cpu, m->source, timed};
-    struct summary_cell *cell = table_entry(&summaries->cells, &key, sizeof key);
-    add_up(&cell->amounts, one);
-    add(&summaries->exact, m->has & HAS_LATENCY ? m->latency : NO_LATENCY, class, one);
-    if (row->chain)
-        add(&summaries->tables[BY_CHAIN],
-            (struct summary_key){.location = code->location, .chain = row->chain}.by, class, one);
-    else
-        add(&summaries->tables[BY_CODE], code->location, class, one);
+    if (new_step)
+        summaries->bucket_start = rows->m.time - (rows->m.time - trace->recording.first_time) % summaries->bucket_ns;
+    struct cell_key keys[SUMMARY_BATCH];
+    size_t count = 0;
+    for (const struct row *row = rows; count < most && !leaves_step(summaries, &row->m); row++)
+        keys[count++] = (struct cell_key){row->thread, row->data_site, row->m.cpu, row->m.source, row->m.has & HAS_TIME};
+    add_all(&summaries->cells, keys, sizeof *keys, rows, count);
+    return count;
+}
+
+void summaries_add(struct summaries *summaries, const struct trace *trace, const struct row *rows, size_t count)
+{
+    struct summary_key by_latency[SUMMARY_BATCH], by_chain[SUMMARY_BATCH];
+    for (size_t i = 0; i < count; i++) {
+        const struct measurement *m = &rows[i].m;
+        uint32_t class = trace_source(trace, m->source)->class;
+        by_latency[i] = (struct summary_key){.by = m->latency | (m->has & HAS_LATENCY ? 0 : NO_LATENCY), .class = class};
+        by_chain[i] = (struct summary_key){
+            .location = trace_code_site(trace, rows[i].site)->location, .chain = rows[i].chain, .class = class};
+    }
+    add_all(&summaries->exact, by_latency, sizeof *by_latency, rows, count);
+    add_all(&summaries->tables[BY_CHAIN], by_chain, sizeof *by_chain, rows, count);
+    for (size_t done = 0; done < count;)
+        done += add_to_cells(summaries, trace, rows + done, count - done);
 }
 
 void summaries_add_position(struct summaries *summaries, const struct trace *trace, const struct row *row,
@@ -193,22 +219,20 @@ static void count_as_perf_does(struct table *rows, const struct trace *trace)
         TABLE_ADD(rows, (struct c2c_row){i + 1, c2c_labels[i], counters[i]});
 }
 
-static void add_by_user_code(struct summaries *summaries, uint32_t location, uint32_t chain,
-                             const struct summary_row *row)
-{
-    add(&summaries->tables[BY_USER_CODE], user_frame_of(&summaries->user_frames, location, chain) ?: location,
-        row->key.class, row->amounts);
-}
-
-/* So far an access is only in the summary by chain or, if it has none, in that by code. */
+/* So far every access is in the summary by chain, also one that has none. */
 static void finish_by_code(struct summaries *summaries)
 {
-    TABLE_FOREACH (const struct summary_row, row, &summaries->tables[BY_CODE])
-        add_by_user_code(summaries, (uint32_t)row->key.by, 0, row);
-    TABLE_FOREACH (const struct summary_row, row, &summaries->tables[BY_CHAIN]) {
-        add_by_user_code(summaries, row->key.location, row->key.chain, row);
-        add(&summaries->tables[BY_CODE], row->key.location, row->key.class, row->amounts);
+    struct table *by_chain = &summaries->tables[BY_CHAIN];
+    uint32_t kept = 0;
+    TABLE_FOREACH (const struct summary_row, row, by_chain) {
+        uint32_t location = row->key.location;
+        add(&summaries->tables[BY_CODE], location, row->key.class, row->amounts);
+        add(&summaries->tables[BY_USER_CODE], user_frame_of(&summaries->user_frames, location, row->key.chain) ?: location,
+            row->key.class, row->amounts);
+        if (row->key.chain)
+            *(struct summary_row *)table_at(by_chain, ++kept) = *row;
     }
+    by_chain->count = kept;
 }
 
 void summaries_finish(struct summaries *summaries, const struct trace *trace)

@@ -39,7 +39,7 @@ struct summary_row {
     struct amounts amounts;
 };
 
-enum { PERCENTILES = 3 };
+enum { PERCENTILES = 3, SUMMARY_BATCH = 64 };
 
 struct level_percentiles {
     struct access_class class; /* any of the classes in the row of cache_levels */
@@ -65,7 +65,8 @@ struct summaries {
 void summaries_init(struct summaries *summaries);
 void summaries_free(struct summaries *summaries);
 void summaries_begin(struct summaries *summaries, struct trace *trace);
-void summaries_add(struct summaries *summaries, const struct trace *trace, const struct row *row);
+/* Takes at most SUMMARY_BATCH accesses. */
+void summaries_add(struct summaries *summaries, const struct trace *trace, const struct row *rows, size_t count);
 void summaries_add_position(struct summaries *summaries, const struct trace *trace, const struct row *row,
                             uint32_t position);
 void summaries_finish(struct summaries *summaries, const struct trace *trace);

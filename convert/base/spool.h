@@ -37,16 +37,10 @@ void spool_close(struct spool *spool);
 bool spool_check(const struct spool *spool, GError **err);
 uint64_t spool_published(struct spool *spool);
 
-/* Whether the next spool_append will hand the items so far to readers. */
-static inline bool spool_is_due(const struct spool *spool)
-{
-    return spool->block_used == spool->block_size;
-}
-
 /* Room for one more item, which the caller fills before it is handed on. */
 static inline void *spool_append(struct spool *spool)
 {
-    if (G_UNLIKELY(spool_is_due(spool)))
+    if (G_UNLIKELY(spool->block_used == spool->block_size))
         spool_flush(spool);
     void *item = spool->block + spool->block_used;
     spool->block_used += spool->item_size;
@@ -84,6 +78,15 @@ static inline const void *spool_read(struct spool_reader *reader)
         return NULL;
     reader->at += reader->item_size;
     return reader->block + reader->at - reader->item_size;
+}
+
+/* The same for the next few items, which lie one after another: at least one, and at most `most`. */
+static inline const void *spool_read_some(struct spool_reader *reader, size_t most, size_t *count)
+{
+    const void *first = spool_read(reader);
+    *count = first ? MIN(most, (reader->filled - reader->at) / reader->item_size + 1) : 0;
+    reader->at += first ? (*count - 1) * reader->item_size : 0;
+    return first;
 }
 
 /* The item that many reads from now, if it is at hand; for prefetching. */

@@ -8,6 +8,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -17,6 +18,8 @@ struct table {
     uint32_t count, capacity, mask;
     uint32_t entry_size;
 };
+
+enum { TABLE_FITS_CACHE = 4096 }; /* entries */
 
 #define TABLE_OF(type) ((struct table){.entry_size = sizeof(type)})
 /* A read-only view of a plain array. */
@@ -75,32 +78,60 @@ table_count_before(const struct table *table, const void *key, int (*compare)(co
 struct table table_run(const struct table *table, const void *key,
                        int (*compare)(const void *, const void *));
 
-static inline uint32_t table_hash(const void *key, size_t key_size)
+static inline uint64_t table_word_at(const void *key, size_t at)
 {
-    uint64_t hash = 0;
-    for (size_t at = 0; at < key_size; at += 8) {
-        uint64_t word;
-        memcpy(&word, (const uint8_t *)key + at, 8);
-        hash = (hash ^ word) * 0x9e3779b97f4a7c15;
-        hash ^= hash >> 32;
+    uint64_t word;
+    memcpy(&word, (const uint8_t *)key + at, sizeof word);
+    return word;
+}
+
+/* A small member's bits in their word of a key. A word that is read just after it was written in parts stalls
+ * the CPU, so a look-up that every sample makes by itself puts its words together from these. */
+#define KEY_PART(key, member)                                                                                \
+    table_key_part((uint64_t)(key).member, offsetof(__typeof__(key), member) % 8, sizeof(key).member)
+
+static inline uint64_t table_key_part(uint64_t value, size_t offset, size_t size)
+{
+    return (value & UINT64_MAX >> (64 - 8 * size)) << 8 * (G_BYTE_ORDER == G_BIG_ENDIAN ? 8 - offset - size : offset);
+}
+
+/* Each word has a multiplier of its own, so that the products need not wait for each other. */
+__attribute__((always_inline)) static inline uint32_t table_hash(const void *key, size_t key_size)
+{
+    uint64_t hash = 0, multiplier = 0x9e3779b97f4a7c15;
+#pragma GCC unroll 4
+    for (size_t at = 0; at < key_size; at += 8, multiplier *= 0xd1342543de82ef95)
+        hash += table_word_at(key, at) * multiplier;
+    return (uint32_t)((hash ^ hash >> 32) * 0xd6e8feb86659fd93 >> 32);
+}
+
+/* For a key whose table_hash is known. */
+__attribute__((always_inline)) static inline uint32_t
+table_find_hashed(const struct table *table, const void *key, size_t key_size, uint32_t hash)
+{
+    if (G_UNLIKELY(!table->slots))
+        return 0;
+    for (uint32_t slot = hash;; slot++) {
+        uint32_t id = table->slots[slot & table->mask];
+        if (!id)
+            return 0;
+        uint64_t difference = 0;
+#pragma GCC unroll 4
+        for (size_t at = 0; at < key_size; at += 8)
+            difference |= table_word_at(table_at(table, id), at) ^ table_word_at(key, at);
+        if (G_LIKELY(!difference))
+            return id;
     }
-    return (uint32_t)(hash * 0xd6e8feb86659fd93 >> 32);
 }
 
 __attribute__((always_inline)) static inline uint32_t table_find(const struct table *table, const void *key,
                                                                  size_t key_size)
 {
-    if (G_UNLIKELY(!table->slots))
-        return 0;
-    for (uint32_t slot = table_hash(key, key_size);; slot++) {
-        uint32_t id = table->slots[slot & table->mask];
-        if (!id || memcmp(table_at(table, id), key, key_size) == 0)
-            return id;
-    }
+    return table_find_hashed(table, key, key_size, table_hash(key, key_size));
 }
 
 /* The entry with this key, or NULL. */
-static inline void *table_lookup(const struct table *table, const void *key, size_t key_size)
+__attribute__((always_inline)) static inline void *table_lookup(const struct table *table, const void *key, size_t key_size)
 {
     uint32_t id = table_find(table, key, key_size);
     return id ? table_at(table, id) : NULL;
@@ -117,6 +148,25 @@ static inline void table_prefetch_entry(const struct table *table, uint32_t hash
 {
     if (table->slots)
         __builtin_prefetch(table_at(table, table->slots[hash & table->mask] ?: 1));
+}
+
+/* Gives the ids of `count` keys, or 0 for those that are absent. Their cache misses overlap. */
+__attribute__((always_inline)) static inline void table_find_all(const struct table *table, const void *keys,
+                                                                 size_t key_size, size_t count, uint32_t *ids)
+{
+    const struct table copy = *table; /* which no store to `ids` can change */
+    if (!copy.slots) {
+        memset(ids, 0, count * sizeof *ids);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        ids[i] = table_hash((const uint8_t *)keys + i * key_size, key_size);
+        table_prefetch_slot(&copy, ids[i]);
+    }
+    for (size_t i = 0; copy.count > TABLE_FITS_CACHE && i < count; i++)
+        table_prefetch_entry(&copy, ids[i]);
+    for (size_t i = 0; i < count; i++)
+        ids[i] = table_find_hashed(&copy, (const uint8_t *)keys + i * key_size, key_size, ids[i]);
 }
 
 /* The id of the entry with this key, added if need be. */

@@ -39,22 +39,6 @@ int32_t machine_cpu_node(const struct machine *machine, int32_t cpu)
     return entry ? entry->node : NO_ID;
 }
 
-static int compare_address(const void *key, const void *entry)
-{
-    uint64_t address = *(const uint64_t *)key;
-    const struct memory_range *range = entry;
-    return (address >= range->end) - (address < range->start);
-}
-
-int32_t machine_memory_node(const struct machine *machine, uint64_t phys_addr)
-{
-    if (!machine->memory.count)
-        return NO_ID;
-    const struct memory_range *range =
-        bsearch(&phys_addr, machine->memory.entries, machine->memory.count, sizeof *range, compare_address);
-    return range ? range->node : NO_ID;
-}
-
 static bool is_x86_family(const struct machine *machine, const char *vendor, unsigned family, unsigned *model)
 {
     g_autofree char *prefix = g_strdup_printf("%s,%u,", vendor, family);

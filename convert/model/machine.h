@@ -2,6 +2,7 @@
 #pragma once
 
 #include "convert/base/table.h"
+#include "convert/model/sample.h"
 
 struct cpu_node {
     int64_t cpu; /* key */
@@ -34,7 +35,17 @@ char *utc_text(GDateTime *instant);
 
 /* NUMA nodes; NO_ID if unknown. */
 int32_t machine_cpu_node(const struct machine *machine, int32_t cpu);
-int32_t machine_memory_node(const struct machine *machine, uint64_t phys_addr);
+
+/* The search has no branch that depends on the address, since no predictor could guess it. */
+static inline int32_t machine_memory_node(const struct machine *machine, uint64_t phys_addr)
+{
+    const struct memory_range *range = (const struct memory_range *)machine->memory.entries;
+    if (!machine->memory.count)
+        return NO_ID;
+    for (size_t left = machine->memory.count; left > 1; left -= left / 2)
+        range += left / 2 & -(size_t)(range[left / 2].start <= phys_addr);
+    return phys_addr >= range->start && phys_addr < range->end ? range->node : NO_ID;
+}
 
 /* Whether the CPU id is that of the vendor's CPUs of this family, and if so its model. */
 bool machine_is_amd(const struct machine *machine, unsigned family, unsigned *model);

@@ -106,19 +106,14 @@ bool recording_allows(struct recording *recording, uint64_t count, uint64_t limi
 /* False once records can no longer be kept. A reader calls it every few thousand, and then stops. */
 bool recording_check(struct recording *recording, GError **err);
 
-/* A sample whose turn in time has come. */
-static inline void emit_sample(struct recording *recording, const struct sample *sample)
+/* Emits the sample that the caller then puts here, before it emits or checks anything else. Samples with a time
+ * may come out of order: they are held until a round or the input ends. With 0 its turn has come. */
+static inline struct sample *room_for_sample(struct recording *recording, uint64_t time)
 {
-    recording->sink.add_sample(recording->sink.state, sample);
+    return recording->sink.room_for_sample(recording->sink.state, time);
 }
 
-/* These may come out of order. Unless their time is 0, they are held until a round or the input ends. */
-static inline void emit_unordered_sample(struct recording *recording, const struct sample *sample)
-{
-    recording->sink.hold_sample(recording->sink.state, sample);
-}
-
-/* Before the sample itself is emitted. */
+/* Gives the sample its cookie. */
 static inline void emit_stack_dump(struct recording *recording, const struct stack_dump *dump,
                                    struct sample *sample)
 {

@@ -69,8 +69,7 @@ struct trace;
 
 /* Where records go. Readers call it through the emit_* functions of recording.h. */
 struct record_sink {
-    void (*add_sample)(void *state, const struct sample *sample);
-    void (*hold_sample)(void *state, const struct sample *sample);
+    struct sample *(*room_for_sample)(void *state, uint64_t held_until);
     void (*hold_change)(void *state, const struct task_change *change);
     uint64_t (*hold_dump)(void *state, const struct stack_dump *dump); /* NULL if dumps are not wanted */
     void (*add_reading)(void *state, const struct reading *reading);

@@ -56,9 +56,21 @@ struct sample {
     uint32_t chain;  /* in recording.chains, or 0 */
     uint16_t cgroup; /* in recording.cgroups, or 0 */
     uint8_t mode;
-    uint8_t thread_origin : 2;
+    uint8_t thread_origin : 7;
     bool has_dump : 1; /* the cookie is from the sink's hold_dump */
 };
+
+/* Fills all but the measurement. An initializer would clear the whole sample first, which is slow. */
+static inline void sample_set_origin(struct sample *sample, uint64_t ip, int32_t pid, int32_t tid, enum cpu_mode mode)
+{
+    sample->ip = ip;
+    sample->chain_cookie = sample->chain = sample->cgroup = 0;
+    sample->pid = pid;
+    sample->tid = tid;
+    sample->mode = mode;
+    sample->thread_origin = THREAD_RECORDED;
+    sample->has_dump = false;
+}
 
 /* A row of access or other_sample. */
 struct row {

@@ -59,7 +59,10 @@ void sources_free(struct sources *sources);
 
 static inline uint32_t sources_find(const struct sources *sources, const struct source_key *key)
 {
-    return table_find(&sources->sources, key, sizeof *key);
+    const uint64_t words[sizeof *key / 8] = {key->word, key->detail,
+                              KEY_PART(*key, event) | KEY_PART(*key, spe_op) | KEY_PART(*key, spe_core) |
+                                  KEY_PART(*key, exception_level) | KEY_PART(*key, flags)};
+    return table_find(&sources->sources, words, sizeof words);
 }
 
 uint32_t sources_add(struct sources *sources, const struct source_key *key,

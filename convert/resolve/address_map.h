@@ -44,13 +44,25 @@ struct map_span address_map_span(const struct map_forest *forest, const struct a
 static inline uint32_t address_map_find(const struct map_forest *forest, const struct address_map *map,
                                         uint64_t address)
 {
-    const struct map_node *nodes = (const struct map_node *)forest->nodes.entries;
-    uint32_t mapping = 0;
-    for (uint32_t id = map->root; id;) {
-        const struct map_node *node = &nodes[id - 1];
-        bool after = address >= node->start;
-        mapping ^= (mapping ^ node->mapping) & -(uint32_t)after; /* a choice that no predictor can guess */
-        id = node->child[after];
+    return address_map_span(forest, map, address).mapping;
+}
+
+/* Recent answers, for the look-ups that every sample makes. All zero is an empty cache. */
+struct span_cache {
+    struct cached_span {
+        uint64_t first, last;
+        uint32_t mapping, version;
+    } spans[256];
+};
+
+static inline uint32_t address_map_find_cached(const struct map_forest *forest, const struct address_map *map,
+                                               uint64_t address, struct span_cache *cache)
+{
+    enum { REGION_BITS = 16 };
+    struct cached_span *cached = &cache->spans[((address >> REGION_BITS) + map->version) * 0x9e3779b97f4a7c15 >> 56];
+    if (G_UNLIKELY(cached->version != map->version || address < cached->first || address > cached->last)) {
+        struct map_span span = address_map_span(forest, map, address);
+        *cached = (struct cached_span){span.first, span.last, span.mapping, map->version};
     }
-    return mapping;
+    return cached->mapping;
 }

@@ -106,48 +106,53 @@ static uint32_t first_alike(struct code_sites *code, uint32_t id)
     return mapping->first_alike;
 }
 
-static inline uint32_t mapping_of(struct code_sites *code, const struct process *process, uint64_t ip,
+static inline uint32_t mapping_at(struct code_sites *code, const struct process *process, uint64_t ip,
                                   enum cpu_mode mode)
 {
     const struct tasks *tasks = code->tasks;
     if (mode == MODE_GUEST)
         return 0;
-    uint32_t id = mode == MODE_KERNEL ? 0 : address_map_find(&tasks->forest, &process->map, ip);
+    uint32_t id =
+        mode == MODE_KERNEL ? 0 : address_map_find_cached(&tasks->forest, &process->map, ip, &code->user_spans);
     if (!id && mode != MODE_USER)
-        id = address_map_find(&tasks->forest, &tasks->kernel, ip);
-    return id ? tasks_mapping(tasks, id)->first_alike ?: first_alike(code, id) : 0;
+        id = address_map_find_cached(&tasks->forest, &tasks->kernel, ip, &code->kernel_spans);
+    return id;
 }
 
-void code_sites_settle(struct code_sites *code)
+static uint32_t mapping_of(struct code_sites *code, const struct process *process, uint64_t ip, enum cpu_mode mode)
 {
-    const struct site_request *end = code->requests + code->request_count;
-    for (const struct site_request *request = code->requests; request < end; request++)
-        table_prefetch_entry(&code->keys, request->hash);
-    for (const struct site_request *request = code->requests; request < end; request++) {
-        *request->site =
-            table_find(&code->keys, &request->key, sizeof request->key) ?: add_site(code, &request->key);
-        struct known_site *known = code_sites_known(code, *request->site);
-        known->accessed |= request->use != SITE_RAN;
-        known->sought += request->use == SITE_TYPE_SOUGHT;
-    }
-    code->request_count = 0;
+    uint32_t id = mapping_at(code, process, ip, mode);
+    return id ? tasks_mapping(code->tasks, id)->first_alike ?: first_alike(code, id) : 0;
 }
 
-void code_sites_request(struct code_sites *code, const struct process *process, const struct sample *sample,
-                        enum site_use use, uint32_t *site)
+static inline struct site_key key_of_sample(const struct trace *trace, const struct sample *sample, uint32_t mapping)
 {
-    struct site_key key = {.ip = sample->ip,
-                           .page_shift = sample->m.code_page_shift,
-                           .inexact = use != SITE_RAN && !(sample->m.has & HAS_EXACT_IP)};
-    if (G_UNLIKELY(code->request_count == G_N_ELEMENTS(code->requests)))
-        code_sites_settle(code);
-    if (sample->m.has & HAS_IP) {
-        key.has_ip = true;
-        key.mapping = mapping_of(code, process, sample->ip, sample->mode);
+    return (struct site_key){
+        .ip = sample->ip,
+        .mapping = mapping,
+        .page_shift = sample->m.code_page_shift,
+        .inexact = !(sample->m.has & HAS_EXACT_IP) && trace_source(trace, sample->m.source)->class,
+        .has_ip = sample->m.has & HAS_IP};
+}
+
+uint32_t code_site_of(struct code_sites *code, const struct process *process, const struct sample *sample)
+{
+    uint32_t mapping = sample->m.has & HAS_IP ? mapping_of(code, process, sample->ip, sample->mode) : 0;
+    struct site_key key = key_of_sample(code->trace, sample, mapping);
+    return table_find(&code->keys, &key, sizeof key) ?: add_site(code, &key);
+}
+
+/* A mapping that no code has run in yet stands for itself, and so is in no key. */
+void code_sites_find_known(struct code_sites *code, struct batch *batch)
+{
+    struct site_key keys[BATCH_SAMPLES];
+    for (unsigned i = 0; i < batch->count; i++) {
+        const struct sample *sample = &batch->samples[i];
+        const struct process *process = tasks_process(code->tasks, batch->processes[i]);
+        uint32_t id = sample->m.has & HAS_IP ? mapping_at(code, process, sample->ip, sample->mode) : 0;
+        keys[i] = key_of_sample(code->trace, sample, id ? tasks_mapping(code->tasks, id)->first_alike ?: id : 0);
     }
-    uint32_t hash = table_hash(&key, sizeof key);
-    table_prefetch_slot(&code->keys, hash);
-    code->requests[code->request_count++] = (struct site_request){key, hash, use, site};
+    table_find_all(&code->keys, keys, sizeof *keys, batch->count, batch->sites);
 }
 
 uint32_t code_site_of_frame(struct code_sites *code, const struct process *process, uint64_t ip,

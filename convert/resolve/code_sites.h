@@ -1,6 +1,7 @@
 /* Code addresses: each distinct one is resolved once, when it is first sampled. */
 #pragma once
 
+#include "convert/resolve/batch.h"
 #include "convert/resolve/dsos.h"
 
 /* What tells one code site from another. */
@@ -15,18 +16,8 @@ struct site_key {
 
 struct known_site {
     struct site_key key;
-    uint64_t sought : 63; /* its accesses for which trace_type_is_sought holds */
-    uint64_t accessed : 1;
-};
-
-/* What a sample asks of its site. */
-enum site_use { SITE_RAN, SITE_ACCESSED, SITE_TYPE_SOUGHT };
-
-struct site_request {
-    struct site_key key;
-    uint32_t hash;
-    enum site_use use;
-    uint32_t *site;
+    uint64_t sought; /* its accesses for which trace_type_is_sought holds */
+    bool accessed;
 };
 
 struct code_sites {
@@ -36,8 +27,7 @@ struct code_sites {
     struct table keys; /* of the rows of trace.code_sites that have the same ids */
     struct table placements;
     struct table calls; /* the location of each inlined call that a binary has given */
-    struct site_request requests[32];
-    size_t request_count;
+    struct span_cache user_spans, kernel_spans;
 };
 
 void code_sites_init(struct code_sites *code, struct dsos *dsos);
@@ -45,11 +35,15 @@ void code_sites_free(struct code_sites *code);
 
 TABLE_ACCESSOR(code_sites_known, struct known_site, struct code_sites, keys)
 
-/* Sets *site by the next code_sites_settle at the latest. Looking many up at once overlaps their cache
- * misses. */
-void code_sites_request(struct code_sites *code, const struct process *process, const struct sample *sample,
-                        enum site_use use, uint32_t *site);
-void code_sites_settle(struct code_sites *code);
+uint32_t code_site_of(struct code_sites *code, const struct process *process, const struct sample *sample);
+void code_sites_find_known(struct code_sites *code, struct batch *batch);
+
+static inline void code_sites_count_access(struct code_sites *code, const struct row *access)
+{
+    struct known_site *known = code_sites_known(code, access->site);
+    known->accessed = true;
+    known->sought += trace_type_is_sought(code->trace, access);
+}
 
 uint32_t code_site_of_frame(struct code_sites *code, const struct process *process, uint64_t ip,
                             enum cpu_mode mode, bool returns);

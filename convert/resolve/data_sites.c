@@ -10,6 +10,8 @@ struct data_site_key {
     uint64_t position;         /* 1 + the offset in the variable, or 0 for no field in particular */
 };
 
+#define IN_NO_KEY UINT64_MAX /* as a position without a variable */
+
 void data_sites_init(struct data_sites *data, struct dsos *dsos, struct positions *positions)
 {
     *data = (struct data_sites){.trace = dsos->trace,
@@ -81,11 +83,12 @@ static uint32_t add_site(struct data_sites *data, const struct data_site_key *ke
 
 /* The address decides, not the CPU's mode: the kernel reads and writes user memory too.
  * Returns whether it could be that of static data. */
-static inline bool find_mapping(const struct tasks *tasks, const struct process *process,
+__attribute__((always_inline)) static inline bool find_mapping(struct data_sites *data, const struct process *process,
                                 const struct sample *sample, struct data_object *object)
 {
+    const struct tasks *tasks = data->tasks;
     uint64_t addr = sample->m.addr;
-    object->mapping = address_map_find(&tasks->forest, &process->map, addr);
+    object->mapping = address_map_find_cached(&tasks->forest, &process->map, addr, &data->spans);
     if (G_UNLIKELY(!object->mapping) && (addr >> 63 || sample->mode == MODE_KERNEL)) {
         uint32_t id = address_map_find(&tasks->forest, &tasks->kernel, addr);
         /* With kernel addresses hidden, and in old files, the kernel's map starts at 0. */
@@ -130,15 +133,33 @@ static void find_static(struct data_sites *data, const struct process *process, 
     }
 }
 
+/* Fills the key, but for any variable. Returns whether the address could be that of one. */
+__attribute__((always_inline)) static inline bool begin_key(struct data_sites *data, const struct process *process,
+                             const struct sample *sample, struct data_site_key *key)
+{
+    *key = (struct data_site_key){.object = {.memory_node = NO_ID, .page_shift = sample->m.data_page_shift}};
+    if (sample->m.has & HAS_PHYS_ADDR)
+        key->object.memory_node = machine_memory_node(&data->trace->recording.machine, sample->m.phys_addr);
+    return sample->m.has & HAS_ADDR && sample->mode != MODE_GUEST &&
+           find_mapping(data, process, sample, &key->object);
+}
+
 uint32_t data_site_of(struct data_sites *data, const struct process *process, const struct sample *sample)
 {
-    struct data_site_key key = {.object = {.memory_node = NO_ID, .page_shift = sample->m.data_page_shift}};
-    if (sample->m.has & HAS_PHYS_ADDR)
-        key.object.memory_node = machine_memory_node(&data->trace->recording.machine, sample->m.phys_addr);
-    if (sample->m.has & HAS_ADDR && sample->mode != MODE_GUEST &&
-        G_UNLIKELY(find_mapping(data->tasks, process, sample, &key.object)))
+    struct data_site_key key;
+    if (begin_key(data, process, sample, &key))
         find_static(data, process, sample, &key);
     return table_find(&data->keys, &key, sizeof key) ?: add_site(data, &key);
+}
+
+/* Looking for a variable may add one, so that is left to data_site_of. */
+void data_sites_find_known(struct data_sites *data, struct batch *batch)
+{
+    struct data_site_key keys[BATCH_SAMPLES];
+    for (unsigned i = 0; i < batch->count; i++)
+        if (begin_key(data, tasks_process(data->tasks, batch->processes[i]), &batch->samples[i], &keys[i]))
+            keys[i].position = IN_NO_KEY;
+    table_find_all(&data->keys, keys, sizeof *keys, batch->count, batch->data_sites);
 }
 
 void data_sites_assess(struct data_sites *data)

@@ -1,6 +1,7 @@
 /* What data addresses refer to. */
 #pragma once
 
+#include "convert/resolve/batch.h"
 #include "convert/resolve/positions.h"
 #include "convert/resolve/statics.h"
 
@@ -9,6 +10,7 @@ struct data_sites {
     struct tasks *tasks;
     struct positions *positions;
     struct statics statics;
+    struct span_cache spans;
     struct table keys; /* of the rows of trace.data_sites that have the same ids */
     uint32_t fields;   /* sites that have a position */
     uint64_t unnamed;  /* accesses that came too late for one */
@@ -18,6 +20,7 @@ void data_sites_init(struct data_sites *data, struct dsos *dsos, struct position
 void data_sites_free(struct data_sites *data);
 
 uint32_t data_site_of(struct data_sites *data, const struct process *process, const struct sample *sample);
+void data_sites_find_known(struct data_sites *data, struct batch *batch);
 
 /* After the last sample: says how many accesses were left without their field. */
 void data_sites_assess(struct data_sites *data);

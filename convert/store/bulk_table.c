@@ -26,10 +26,15 @@ enum { LONGEST_VARINT = 9, LARGEST_PAGE = 65536, BATCH_BYTES = 1 << 18 };
 /* SQLite keeps its locks on the bytes from here, so the page that holds them is never used. */
 enum { LOCK_BYTE = 1 << 30 };
 
-/* Cells fill a page from its end, and the pointers to them follow its header. */
+enum { LONGEST_CELL = 2 * LONGEST_VARINT + 1 + BULK_MOST_COLUMNS * (1 + sizeof(int64_t)) };
+
+/* A page that is being filled. In the file its cells lie at its end, and the pointers to them follow its
+ * header. Here they are one after another, with room for one more than fits. */
 struct page {
-    uint32_t header_size, cells, content_start;
-    uint8_t bytes[LARGEST_PAGE];
+    uint32_t header_size, cells, used;
+    uint32_t last_child; /* of an interior page */
+    uint16_t starts[LARGEST_PAGE / POINTER_SIZE / 2];
+    uint8_t bytes[LARGEST_PAGE + LONGEST_CELL];
 };
 
 struct child {
@@ -48,6 +53,7 @@ struct bulk_table {
     uint32_t root_page, page_size;
     uint8_t file_header[FILE_HEADER_SIZE];
     struct position now, resumed;
+    uint8_t *record; /* of the row that has been begun */
     struct table leaves; /* of struct child */
     uint32_t leaves_when_resumed;
     uint32_t batched; /* pages that are still to be written; they are the file's last */
@@ -71,13 +77,13 @@ static uint32_t get_32(const uint8_t *at)
     return be32toh(stored);
 }
 
-/* Writes a varint so that it ends before `end`, and returns its start. The value is below 2^56. */
-static inline uint8_t *prepend_varint(uint8_t *end, uint64_t value)
+/* Returns its end. The value is below 2^56. */
+static inline uint8_t *put_varint(uint8_t *at, uint64_t value)
 {
-    *--end = value & 0x7f;
-    while (value >>= 7)
-        *--end = (uint8_t)(value | 0x80);
-    return end;
+    for (int shift = (63 ^ __builtin_clzll(value | 1)) / 7 * 7; shift; shift -= 7)
+        *at++ = (uint8_t)(value >> shift | 0x80);
+    *at++ = value & 0x7f;
+    return at;
 }
 
 static void write_at(struct bulk_table *table, const uint8_t *bytes, size_t size, uint64_t offset)
@@ -98,44 +104,41 @@ static void write_batch(struct bulk_table *table)
     table->batched = 0;
 }
 
-static void start_page(const struct bulk_table *table, struct page *page, uint8_t type)
+static void start_page(struct page *page, uint32_t header_size)
 {
-    page->header_size = type == LEAF_TYPE ? LEAF_HEADER_SIZE : INTERIOR_HEADER_SIZE;
-    page->cells = 0;
-    page->content_start = table->page_size;
-    memset(page->bytes, 0, page->header_size);
-    page->bytes[0] = type;
+    page->header_size = header_size;
+    page->cells = page->used = 0;
 }
 
-static inline uint32_t end_of_pointers(const struct page *page)
+/* Counts the cell that has been written after the others. */
+static inline void add_cell(struct page *page, uint32_t size)
 {
-    return page->header_size + POINTER_SIZE * page->cells;
+    page->starts[page->cells++] = (uint16_t)page->used;
+    page->used += size;
 }
 
-static inline void add_cell(struct page *page, const uint8_t *cell, uint32_t size)
+static void lay_out(const struct bulk_table *table, const struct page *page, uint8_t *out)
 {
-    page->content_start -= size;
-    memcpy(page->bytes + page->content_start, cell, size);
-    put_16(page->bytes + end_of_pointers(page), page->content_start);
-    page->cells++;
-}
-
-static void complete_page(struct page *page)
-{
-    put_16(page->bytes + 3, page->cells);
-    put_16(page->bytes + 5, page->content_start);
-    memset(page->bytes + end_of_pointers(page), 0, page->content_start - end_of_pointers(page));
+    uint32_t content_start = table->page_size - page->used;
+    memset(out, 0, content_start);
+    out[0] = page->header_size == LEAF_HEADER_SIZE ? LEAF_TYPE : INTERIOR_TYPE;
+    put_16(out + 3, page->cells);
+    put_16(out + 5, content_start);
+    if (out[0] == INTERIOR_TYPE)
+        put_32(out + 8, page->last_child);
+    for (size_t i = 0; i < page->cells; i++)
+        put_16(out + page->header_size + POINTER_SIZE * i, content_start + page->starts[i]);
+    memcpy(out + content_start, page->bytes, page->used);
 }
 
 /* Puts the page at the end of the file, and returns its number. */
-static uint32_t append_page(struct bulk_table *table, struct page *page)
+static uint32_t append_page(struct bulk_table *table, const struct page *page)
 {
     bool is_lock_page = size_of_pages(table, table->now.page_count) == LOCK_BYTE;
     if (is_lock_page || size_of_pages(table, table->batched) == BATCH_BYTES)
         write_batch(table);
     table->now.page_count += is_lock_page;
-    complete_page(page);
-    memcpy(table->batch + size_of_pages(table, table->batched++), page->bytes, table->page_size);
+    lay_out(table, page, table->batch + size_of_pages(table, table->batched++));
     return ++table->now.page_count;
 }
 
@@ -143,64 +146,62 @@ static void append_leaf(struct bulk_table *table)
 {
     struct child leaf = {table->now.rows, append_page(table, &table->now.leaf)};
     TABLE_ADD(&table->leaves, leaf);
-    start_page(table, &table->now.leaf, LEAF_TYPE);
+    start_page(&table->now.leaf, LEAF_HEADER_SIZE);
 }
 
-/* A record is a header, with its own size and a type for each value, and then the values. Returns its size,
- * and may write 8 bytes past it. */
-static inline uint32_t encode_record(uint8_t *record, const int64_t *values, uint32_t present,
-                                     unsigned columns)
-{
-    enum { TYPE_OF_NULL = 0, TYPE_OF_ZERO = 8 }; /* that of one follows */
-    /* By the bytes that a value needs: */
-    static const uint8_t types[] = {0, 1, 2, 3, 4, 5, 5, 6, 6}, sizes[] = {0, 1, 2, 3, 4, 6, 6, 8, 8};
-    uint32_t size = 1 + columns;
-    record[0] = (uint8_t)size;
-    for (unsigned i = 0; i < columns; i++) {
-        uint64_t value = (uint64_t)values[i];
-        if (!(present >> i & 1)) {
-            record[1 + i] = TYPE_OF_NULL;
-            continue;
-        }
-        unsigned needed = (unsigned)(71 - __builtin_clrsbll(values[i])) / 8;
-        uint64_t stored = htobe64(value << (64 - 8 * sizes[needed]));
-        memcpy(record + size, &stored, sizeof stored);
-        record[1 + i] = value > 1 ? types[needed] : (uint8_t)(TYPE_OF_ZERO + value);
-        size += value > 1 ? sizes[needed] : 0;
-    }
-    return size;
-}
+/* The types 8 and 9 stand for the values 0 and 1. */
+const struct bulk_form bulk_forms[64] = {
+    {8, 0, 0, 0},
+    {9, 0, 0, 0},
+    [2 ... 7] = {1, 1, 56, 0},
+    [8 ... 15] = {2, 2, 48, 0},
+    [16 ... 23] = {3, 3, 40, 0},
+    [24 ... 31] = {4, 4, 32, 0},
+    [32 ... 47] = {5, 6, 16, 0},
+    [48 ... 63] = {6, 8, 0, 0},
+};
 
-/* A leaf's cell is the record's size, the rowid and the record. Even the longest needs no overflow page. */
-bool bulk_append(struct bulk_table *table, const int64_t *values, uint32_t present, unsigned columns)
+/* A leaf's cell is the record's size, the rowid and the record. A record is a header, with its own size and a
+ * type for each value, and then the values. Even the longest needs no overflow page. */
+struct bulk_row bulk_begin_row(struct bulk_table *table, unsigned columns)
 {
-    enum { BEFORE_RECORD = 2 * LONGEST_VARINT };
-    uint8_t room[BEFORE_RECORD + 1 + BULK_MOST_COLUMNS * (1 + sizeof(int64_t))],
-        *record = room + BEFORE_RECORD;
-    uint32_t record_size = encode_record(record, values, present, columns);
-    const uint8_t *cell = prepend_varint(prepend_varint(record, table->now.rows + 1), record_size);
-    uint32_t size = (uint32_t)(record - cell) + record_size;
     struct page *leaf = &table->now.leaf;
-    if (G_UNLIKELY(end_of_pointers(leaf) + POINTER_SIZE + size > leaf->content_start))
+    table->record = put_varint(leaf->bytes + leaf->used + 1, table->now.rows + 1);
+    *table->record = (uint8_t)(1 + columns);
+    return (struct bulk_row){table->record + 1, table->record + 1 + columns};
+}
+
+bool bulk_end_row(struct bulk_table *table, struct bulk_row row)
+{
+    struct page *leaf = &table->now.leaf;
+    uint8_t *cell = leaf->bytes + leaf->used;
+    uint32_t size = (uint32_t)(row.value - cell), record_size = (uint32_t)(row.value - table->record);
+    if (G_LIKELY(record_size < 0x80)) {
+        *cell = (uint8_t)record_size;
+    } else { /* only one byte was left for the size */
+        memmove(cell + 1, cell, size++);
+        put_varint(cell, record_size);
+    }
+    if (G_UNLIKELY(LEAF_HEADER_SIZE + POINTER_SIZE * (leaf->cells + 1) + leaf->used + size > table->page_size)) {
         append_leaf(table);
-    add_cell(leaf, cell, size);
+        memmove(leaf->bytes, cell, size);
+    }
+    add_cell(leaf, size);
     table->now.rows++;
     return !table->error;
 }
 
 /* A cell is a child's page number and its highest rowid. The last child has no cell, but a place in the
  * header. */
-static void fill_interior(const struct bulk_table *table, struct page *page, const struct child *children,
-                          uint32_t count)
+static void fill_interior(struct page *page, const struct child *children, uint32_t count)
 {
-    start_page(table, page, INTERIOR_TYPE);
+    start_page(page, INTERIOR_HEADER_SIZE);
     for (uint32_t i = 0; i + 1 < count; i++) {
-        uint8_t room[4 + LONGEST_VARINT], *end = room + sizeof room;
-        uint8_t *cell = prepend_varint(end, children[i].last_rowid) - 4;
+        uint8_t *cell = page->bytes + page->used;
         put_32(cell, children[i].page_number);
-        add_cell(page, cell, (uint32_t)(end - cell));
+        add_cell(page, (uint32_t)(put_varint(cell + 4, children[i].last_rowid) - cell));
     }
-    put_32(page->bytes + 8, children[count - 1].page_number);
+    page->last_child = children[count - 1].page_number;
 }
 
 /* Writes the levels between the leaves and the root, and fills `page` as the root. Each level's children are
@@ -214,12 +215,12 @@ static void build_levels(struct bulk_table *table, struct page *page)
         uint32_t parents = (count + most - 1) / most;
         for (uint64_t i = 0; i < parents; i++) {
             uint32_t first = (uint32_t)(i * count / parents), end = (uint32_t)((i + 1) * count / parents);
-            fill_interior(table, page, level + first, end - first);
+            fill_interior(page, level + first, end - first);
             level[i] = (struct child){level[end - 1].last_rowid, append_page(table, page)};
         }
         count = parents;
     }
-    fill_interior(table, page, level, count);
+    fill_interior(page, level, count);
 }
 
 static bool read_file_header(struct bulk_table *table, GError **err)
@@ -242,7 +243,7 @@ struct bulk_table *bulk_open(const char *path, uint32_t root_page, GError **err)
     table->page_size = header[AT_PAGE_SIZE] ? header[AT_PAGE_SIZE] << 8 : LARGEST_PAGE;
     g_assert(!header[AT_RESERVED_BYTES] && !get_32(header + AT_AUTO_VACUUM) &&
              get_32(header + AT_SCHEMA_FORMAT) == 4);
-    start_page(table, &table->now.leaf, LEAF_TYPE);
+    start_page(&table->now.leaf, LEAF_HEADER_SIZE);
     return table;
 }
 
@@ -311,7 +312,8 @@ bool bulk_finish(struct bulk_table *table, GError **err)
         append_leaf(table);
         build_levels(table, root);
     }
-    complete_page(root);
-    write_at(table, root->bytes, table->page_size, size_of_pages(table, table->root_page - 1));
+    write_batch(table);
+    lay_out(table, root, table->batch);
+    write_at(table, table->batch, table->page_size, size_of_pages(table, table->root_page - 1));
     return bulk_pause(table, true, err);
 }

@@ -10,6 +10,7 @@
 #include "convert/base/error.h"
 
 #include <stdint.h>
+#include <string.h>
 
 enum { BULK_MOST_COLUMNS = 32 };
 
@@ -21,9 +22,37 @@ void bulk_free(struct bulk_table *table);
 
 bool bulk_resume(struct bulk_table *table, GError **err);
 
-/* `present` has a bit for each value that is not NULL. An INTEGER PRIMARY KEY must be NULL, since the rowid
- * stands for it. False once a write has failed; bulk_pause then says why. */
-bool bulk_append(struct bulk_table *table, const int64_t *values, uint32_t present, unsigned columns);
+/* A row is added by bulk_begin_row, then bulk_put or bulk_put_null for each column, and bulk_end_row. An
+ * INTEGER PRIMARY KEY must be NULL, since the rowid stands for it. */
+struct bulk_row {
+    uint8_t *type, *value; /* where the next column's go */
+};
+
+struct bulk_row bulk_begin_row(struct bulk_table *table, unsigned columns);
+
+/* False once a write has failed; bulk_pause then says why. */
+bool bulk_end_row(struct bulk_table *table, struct bulk_row row);
+
+static inline void bulk_put_null(struct bulk_row *row)
+{
+    *row->type++ = 0;
+}
+
+/* How a number is stored, by how many bits its magnitude has. */
+extern const struct bulk_form {
+    uint8_t type, size, shift, padding;
+} bulk_forms[64];
+
+static inline void bulk_put(struct bulk_row *row, int64_t value)
+{
+    /* Only 0 and 1 have forms without bytes, so -1 and -2 count as larger. */
+    uint64_t magnitude = value < 0 ? ~(uint64_t)value | 2 : (uint64_t)value;
+    const struct bulk_form *form = &bulk_forms[63 ^ __builtin_clzll(2 * magnitude + 1)];
+    uint64_t stored = GUINT64_TO_BE((uint64_t)value << form->shift);
+    memcpy(row->value, &stored, sizeof stored);
+    row->value += form->size;
+    *row->type++ = form->type;
+}
 
 /* Keeps the rows since bulk_resume, or takes them back together with the space that they took. */
 bool bulk_pause(struct bulk_table *table, bool keep, GError **err);

@@ -16,19 +16,25 @@ struct walk {
     struct value_room rooms[FEED_COLUMNS];
 };
 
+/* The value of a column that holds a trace's id, another id or a number. */
+__attribute__((always_inline)) static inline int64_t integer_of(const struct store *store,
+                                                                const struct column *column, const void *source)
+{
+    if (column->kind == COLUMN_TRACE_ID)
+        return (int64_t)store_trace_id(store);
+    uint64_t base = column->kind == COLUMN_ID ? store->bases.of[column->id_of] : 0;
+    return (int64_t)(base + member_get(column->member, source));
+}
+
 /* A row's own id is left NULL: SQLite appends faster when it picks the id, the highest so far plus 1. */
-__attribute__((always_inline)) static inline void fill_column(struct walk *walk, const struct column *column,
-                                                              size_t index, const void *source,
-                                                              struct feed_row *row)
+static void fill_column(struct walk *walk, const struct column *column, size_t index, const void *source,
+                        struct feed_row *row)
 {
     struct value value = {0};
-    if (column->kind == COLUMN_TRACE_ID) {
-        value = (struct value){VALUE_INTEGER, .integer = (int64_t)store_trace_id(walk->store)};
-        row->constant |= 1U << index;
-    } else if (column->kind == COLUMN_ID || column->kind == COLUMN_NUMBER) {
-        uint64_t base = column->kind == COLUMN_ID ? walk->store->bases.of[column->id_of] : 0;
+    if (column->kind == COLUMN_TRACE_ID || column->kind == COLUMN_ID || column->kind == COLUMN_NUMBER) {
         value.type = column_is_null(column, source) ? VALUE_NULL : VALUE_INTEGER;
-        value.integer = (int64_t)(base + member_get(column->member, source));
+        value.integer = integer_of(walk->store, column, source);
+        row->constant |= (uint32_t)(column->kind == COLUMN_TRACE_ID) << index;
     } else if (column->kind != COLUMN_OWN_ID) {
         value = column_get(column, source, &walk->rooms[index]);
     }
@@ -88,17 +94,18 @@ bool insert_spool(struct store *store, const struct table_description *table, st
 /* The same as fill_row for a table of integers. Inlined with columns that the compiler can see, it is
  * straight code. */
 __attribute__((always_inline)) static inline bool
-append_in_bulk(struct walk *walk, const struct column *columns, unsigned count, const struct row *sample)
+append_in_bulk(const struct store *store, const struct column *columns, unsigned count, const struct row *sample)
 {
-    int64_t values[BULK_MOST_COLUMNS];
-    struct feed_row row;
-    row.present = row.constant = 0;
+    struct bulk_table *table = store->bulk[columns[0].id_of];
+    struct bulk_row row = bulk_begin_row(table, count);
 #pragma GCC unroll 32
     for (unsigned i = 0; i < count; i++) {
-        fill_column(walk, &columns[i], i, sample, &row);
-        values[i] = row.values[i].integer;
+        if (columns[i].kind == COLUMN_OWN_ID || column_is_null(&columns[i], sample))
+            bulk_put_null(&row);
+        else
+            bulk_put(&row, integer_of(store, &columns[i], sample));
     }
-    return bulk_append(walk->store->bulk[columns[0].id_of], values, row.present, count);
+    return bulk_end_row(table, row);
 }
 
 __attribute__((flatten)) static bool write_in_bulk(struct walk *walk, struct spool *rows, GError **err)
@@ -106,8 +113,8 @@ __attribute__((flatten)) static bool write_in_bulk(struct walk *walk, struct spo
     bool are_accesses = walk->table == table_with_ids(ID_ACCESS), writing = true;
     spool_reader_init_all(&walk->reader, rows);
     for (const struct row *sample; writing && (sample = spool_read(&walk->reader));) {
-        writing = are_accesses ? append_in_bulk(walk, access_columns, ACCESS_COLUMNS, sample)
-                               : append_in_bulk(walk, other_sample_columns,
+        writing = are_accesses ? append_in_bulk(walk->store, access_columns, ACCESS_COLUMNS, sample)
+                               : append_in_bulk(walk->store, other_sample_columns,
                                                 G_N_ELEMENTS(other_sample_columns), sample);
         count_progress(walk);
     }

@@ -74,6 +74,18 @@ static int64_t random_value(GRand *random)
     return (int64_t)(g_rand_boolean(random) ? value : -value);
 }
 
+/* `present` has a bit for each value that is not NULL. */
+static bool append(struct bulk_table *table, const int64_t *values, uint32_t present, unsigned columns)
+{
+    struct bulk_row row = bulk_begin_row(table, columns);
+    for (unsigned i = 0; i < columns; i++)
+        if (present >> i & 1)
+            bulk_put(&row, values[i]);
+        else
+            bulk_put_null(&row);
+    return bulk_end_row(table, row);
+}
+
 static void add_rows(struct trial *trial, unsigned count, bool keep)
 {
     int64_t(*rows)[BULK_MOST_COLUMNS] = g_malloc0_n(count + 1, sizeof *rows);
@@ -84,7 +96,7 @@ static void add_rows(struct trial *trial, unsigned count, bool keep)
         present[row] |= g_rand_int(trial->random) & ~1U;
         for (unsigned i = 0; i < trial->columns; i++)
             rows[row][i] = random_value(trial->random);
-        assert_true(bulk_append(trial->bulk, rows[row], present[row], trial->columns));
+        assert_true(append(trial->bulk, rows[row], present[row], trial->columns));
     }
     assert_true(bulk_pause(trial->bulk, keep, NULL));
     execute(trial, "BEGIN");
@@ -155,7 +167,7 @@ static void around_the_end_of_the_third_level(G_GNUC_UNUSED void **state)
         struct trial trial = begin(512, BULK_MOST_COLUMNS, 0);
         assert_true(bulk_resume(trial.bulk, NULL));
         for (unsigned i = 0; i < leaves; i++)
-            assert_true(bulk_append(trial.bulk, values, ~1U, BULK_MOST_COLUMNS));
+            assert_true(append(trial.bulk, values, ~1U, BULK_MOST_COLUMNS));
         assert_true(bulk_pause(trial.bulk, true, NULL) && bulk_finish(trial.bulk, NULL));
         assert_sound(&trial);
         assert_int_equal(number(&trial, "SELECT count(*) FROM direct WHERE c31 = -9223372036854775808"),
@@ -184,7 +196,7 @@ static void a_large_file(void **state)
     assert_true(bulk_resume(trial.bulk, NULL));
     for (uint64_t id = 1; id <= rows; id++) {
         values[1] = INT64_MAX - (int64_t)id;
-        assert_true(bulk_append(trial.bulk, values, ~1U, BULK_MOST_COLUMNS));
+        assert_true(append(trial.bulk, values, ~1U, BULK_MOST_COLUMNS));
     }
     assert_true(bulk_pause(trial.bulk, true, NULL) && bulk_finish(trial.bulk, NULL));
     assert_true(number(&trial, "PRAGMA page_count") * 16384 > 1 << 30);

@@ -117,7 +117,7 @@ static void add_sample(struct perf_ctf *reader, const struct class *class, const
     };
     sample.m.has = !!time * HAS_TIME | !!in[IP] * HAS_IP | !!sample.m.period * HAS_OWN_PERIOD |
                    !!sample.m.latency * HAS_LATENCY;
-    emit_sample(reader->recording, &sample);
+    *room_for_sample(reader->recording, 0) = sample;
 }
 
 static int32_t id_in(const bt_field *payload, const char *name)

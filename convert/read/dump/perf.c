@@ -54,8 +54,9 @@ static void describe_fields(GString *line, const char *layout, struct cursor c)
 static void describe_sample(GString *line, struct perf_file *file, struct cursor body)
 {
     struct perf_sample s;
+    struct perf_variable_fields variable = {0};
     perf_events_update(file);
-    enum perf_parse result = perf_sample_parse(file, body, &s);
+    enum perf_parse result = perf_sample_parse(file, body, &s, &variable);
     if (result != PERF_PARSED) {
         g_string_append(line, result == PERF_TOO_SHORT ? " (too short)" : " (of no known event)");
         return;
@@ -77,8 +78,8 @@ static void describe_sample(GString *line, struct perf_file *file, struct cursor
         {SAMPLE_WEIGHT, "weight", false, s.weight},
         {SAMPLE_WEIGHT_STRUCT, "weights", true, s.weight},
         {SAMPLE_DATA_SRC, "data_src", true, s.data_src},
-        {SAMPLE_CALLCHAIN, "chain_entries", false, s.chain.left / 8},
-        {SAMPLE_RAW, "raw_bytes", false, s.raw.left},
+        {SAMPLE_CALLCHAIN, "chain_entries", false, variable.chain.left / 8},
+        {SAMPLE_RAW, "raw_bytes", false, variable.raw.left},
     };
     g_string_append_printf(line, " event=%s", recording_event(file->recording, s.attr->event)->name);
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)

@@ -31,7 +31,7 @@ static bool same_record(const struct injected *injected, const struct perf_attr 
 static void close_group(struct injected *injected, struct recording *recording)
 {
     if (injected->best_rank) {
-        emit_unordered_sample(recording, &injected->best);
+        *room_for_sample(recording, injected->best.m.time) = injected->best;
         injected->kept++;
     }
     injected->best_rank = 0;

@@ -121,7 +121,7 @@ void pauses_add_record(struct pauses *pauses, const struct perf_file *file, stru
 void pauses_add_sample(struct pauses *pauses, const struct perf_file *file, struct cursor body)
 {
     struct perf_sample sample;
-    if (perf_sample_parse(file, body, &sample) != PERF_PARSED)
+    if (perf_sample_parse(file, body, &sample, &(struct perf_variable_fields){0}) != PERF_PARSED)
         return;
     for (int by_thread = 0; by_thread < 2; by_thread++) {
         struct lane_key key = lane_key(sample.attr->event, by_thread, sample.cpu, sample.tid);

@@ -1,45 +1,11 @@
 #include "convert/read/perf/sample.h"
 
-#include "convert/read/perf/events.h"
-
 enum {
     BRANCH_ENTRY_SIZE = 24,
     REGS_64_BIT = 2,
     REGS_HAVE_SIMD = 4,
     TRAILER_FIELDS = SAMPLE_TID | SAMPLE_TIME | SAMPLE_ID | SAMPLE_STREAM_ID | SAMPLE_CPU | SAMPLE_IDENTIFIER,
-    RARE_FIELDS = SAMPLE_READ | SAMPLE_CALLCHAIN | SAMPLE_RAW | SAMPLE_BRANCH_STACK | SAMPLE_REGS_USER |
-                  SAMPLE_STACK_USER,
 };
-
-/* The size of a u64 for each set bit. */
-static inline size_t words(uint64_t bits)
-{
-    size_t size = 0;
-    for (; bits; bits &= bits - 1)
-        size += 8;
-    return size;
-}
-
-static inline uint64_t u64_if(struct cursor *c, uint64_t present)
-{
-    return present ? cursor_u64(c) : 0;
-}
-
-static inline int32_t id_if(struct cursor *c, uint64_t present)
-{
-    return present ? (int32_t)cursor_u32(c) : NO_ID;
-}
-
-/* All events of a file keep their id in the same place, however their layouts differ otherwise. */
-static inline const struct perf_attr *attr_of_sample(const struct perf_file *file, struct cursor body)
-{
-    if (file->attrs.count <= 1)
-        return perf_attr_by_id(file, 0);
-    uint64_t type = perf_attr_at(file, 1)->sample_type;
-    if (!(type & SAMPLE_IDENTIFIER))
-        cursor_bytes(&body, words(type & (SAMPLE_IP | SAMPLE_TID | SAMPLE_TIME | SAMPLE_ADDR)));
-    return perf_attr_by_id(file, u64_if(&body, type & (SAMPLE_IDENTIFIER | SAMPLE_ID)));
-}
 
 static struct cursor take_counter_values(struct cursor *c, uint64_t format)
 {
@@ -65,7 +31,7 @@ static void skip_vector_registers(struct cursor *c)
     cursor_array(c, predicates * predicate_words, 8);
 }
 
-static struct stack_dump take_registers(struct cursor *c, uint64_t mask)
+struct stack_dump perf_take_registers(struct cursor *c, uint64_t mask)
 {
     uint64_t abi = cursor_u64(c);
     struct stack_dump dump = {.register_mask = mask,
@@ -85,64 +51,22 @@ static void take_stack(struct cursor *c, struct stack_dump *dump)
     dump->stack = cursor_take(&room, filled);
 }
 
-static void parse_variable_fields(struct cursor *c, const struct perf_attr *attr, struct perf_sample *sample)
+void perf_take_variable_fields(struct cursor *c, const struct perf_attr *attr, struct perf_variable_fields *fields)
 {
     uint64_t type = attr->sample_type;
+    *fields = (struct perf_variable_fields){0};
     if (type & SAMPLE_READ)
-        sample->read = take_counter_values(c, attr->read_format);
+        fields->read = take_counter_values(c, attr->read_format);
     if (type & SAMPLE_CALLCHAIN)
-        sample->chain = cursor_array(c, cursor_u64(c), 8);
+        fields->chain = cursor_array(c, cursor_u64(c), 8);
     if (type & SAMPLE_RAW)
-        sample->raw = cursor_take(c, cursor_u32(c));
+        fields->raw = cursor_take(c, cursor_u32(c));
     if (type & SAMPLE_BRANCH_STACK)
         skip_branch_stack(c, attr);
-    sample->dump = type & SAMPLE_REGS_USER ? take_registers(c, attr->regs_user) : (struct stack_dump){0};
+    if (type & SAMPLE_REGS_USER)
+        fields->dump = perf_take_registers(c, attr->regs_user);
     if (type & SAMPLE_STACK_USER)
-        take_stack(c, &sample->dump);
-}
-
-/* The stored order is not that of the sample_type bits. */
-enum perf_parse perf_sample_parse(const struct perf_file *file, struct cursor body,
-                                  struct perf_sample *sample)
-{
-    const struct perf_attr *attr = sample->attr = attr_of_sample(file, body);
-    if (G_UNLIKELY(!attr))
-        return PERF_UNKNOWN_EVENT;
-    uint64_t type = attr->sample_type;
-    struct cursor c = body;
-
-    u64_if(&c, type & SAMPLE_IDENTIFIER);
-    sample->ip = u64_if(&c, type & SAMPLE_IP);
-    sample->pid = id_if(&c, type & SAMPLE_TID);
-    sample->tid = id_if(&c, type & SAMPLE_TID);
-    sample->time = u64_if(&c, type & SAMPLE_TIME);
-    sample->addr = u64_if(&c, type & SAMPLE_ADDR);
-    u64_if(&c, type & SAMPLE_ID);
-    u64_if(&c, type & SAMPLE_STREAM_ID);
-    sample->cpu = id_if(&c, type & SAMPLE_CPU);
-    id_if(&c, type & SAMPLE_CPU);
-    sample->period = u64_if(&c, type & SAMPLE_PERIOD);
-    sample->read = sample->chain = sample->raw = (struct cursor){0};
-    if (type & RARE_FIELDS) {
-        struct cursor rest = c; /* a copy, so that `c` can stay in registers */
-        parse_variable_fields(&rest, attr, sample);
-        c = rest;
-    }
-    sample->weight = u64_if(&c, type & (SAMPLE_WEIGHT | SAMPLE_WEIGHT_STRUCT));
-    sample->data_src = u64_if(&c, type & SAMPLE_DATA_SRC);
-    u64_if(&c, type & SAMPLE_TRANSACTION);
-    if (type & SAMPLE_REGS_INTR) {
-        struct cursor rest = c;
-        take_registers(&rest, attr->regs_intr);
-        c = rest;
-    }
-    sample->phys_addr = u64_if(&c, type & SAMPLE_PHYS_ADDR);
-    sample->cgroup = u64_if(&c, type & SAMPLE_CGROUP);
-    sample->data_page_size = u64_if(&c, type & SAMPLE_DATA_PAGE_SIZE);
-    sample->code_page_size = u64_if(&c, type & SAMPLE_CODE_PAGE_SIZE);
-    if (type & SAMPLE_AUX)
-        cursor_bytes(&c, cursor_u64(&c));
-    return c.overrun ? PERF_TOO_SHORT : PERF_PARSED;
+        take_stack(c, &fields->dump);
 }
 
 static const struct perf_attr *attr_of_trailer(const struct perf_file *file, struct cursor body)

@@ -16,24 +16,24 @@ static inline enum cpu_mode mode_of(uint16_t misc)
     return modes[misc & MISC_MODE];
 }
 
-static uint32_t add_source(struct recording *recording, const struct source_key *key)
+__attribute__((noinline)) static uint32_t add_source(struct recording *recording, struct source_key key)
 {
-    struct source_meaning meaning = word_meaning(recording, key);
-    if (key->detail) {
+    struct source_meaning meaning = word_meaning(recording, &key);
+    if (key.detail) {
         unsigned model;
         struct ibs_quirks quirks = {machine_is_zen3(&recording->machine),
                                     machine_is_amd(&recording->machine, 0x19, &model) && model <= 0xf};
-        meaning.width = (uint8_t)ibs_complete(&meaning.src, key->detail, quirks);
+        meaning.width = (uint8_t)ibs_complete(&meaning.src, key.detail, quirks);
         meaning.writes |= meaning.src.lock & MEM_LOCK_LOCKED;
     }
-    return sources_add(&recording->sources, key, &meaning);
+    return sources_add(&recording->sources, &key, &meaning);
 }
 
 /* Adds what the kernel left out, and returns the bits that tell the source. */
-static uint64_t read_ibs(const struct perf_sample *in, struct measurement *m)
+static uint64_t read_ibs(struct cursor raw, struct measurement *m)
 {
     struct ibs_registers registers;
-    if (!ibs_parse(in->raw.at, in->raw.left, &registers))
+    if (!ibs_parse(raw.at, raw.left, &registers))
         return 0;
     struct ibs_measurement ibs = ibs_measure(&registers);
     m->addr = m->addr ?: ibs.addr;
@@ -43,19 +43,17 @@ static uint64_t read_ibs(const struct perf_sample *in, struct measurement *m)
     return ibs_source_bits(&registers);
 }
 
-static inline uint32_t source_of(struct recording *recording, const struct perf_sample *in,
-                                 struct measurement *m)
+__attribute__((always_inline)) static inline uint32_t source_of(struct recording *recording, const struct perf_sample *in,
+                                 uint64_t detail, bool has_address)
 {
     const struct perf_attr *attr = in->attr;
-    struct source_key key = {.event = attr->event};
-    if (G_UNLIKELY(attr->ibs))
-        key.detail = read_ibs(in, m);
-    if (G_LIKELY(!attr->no_accesses && !(attr->injected && injected_is_branch_or_instruction(attr)))) {
-        key.word = in->data_src;
-        key.flags =
-            (attr->sample_type & SAMPLE_DATA_SRC ? SOURCE_DATA_SRC : 0) | (m->addr ? SOURCE_ADDRESS : 0);
-    }
-    return sources_find(&recording->sources, &key) ?: add_source(recording, &key);
+    bool may_access = !attr->no_accesses && !(attr->injected && injected_is_branch_or_instruction(attr));
+    uint8_t flags = (attr->sample_type & SAMPLE_DATA_SRC ? SOURCE_DATA_SRC : 0) | has_address * SOURCE_ADDRESS;
+    struct source_key key = {.word = may_access ? in->data_src : 0,
+                             .detail = detail,
+                             .event = attr->event,
+                             .flags = may_access ? flags : 0};
+    return sources_find(&recording->sources, &key) ?: add_source(recording, key);
 }
 
 /* A chain whose user half is deferred ends with a marker and a cookie. */
@@ -81,15 +79,21 @@ static inline bool ip_is_exact(const struct perf_sample *in, uint16_t misc)
     return misc & MISC_EXACT_IP || attr->injected;
 }
 
+static inline bool is_timed(const struct perf_sample *in)
+{
+    return in->attr->sample_type & SAMPLE_TIME && in->time != UINT64_MAX;
+}
+
 /* In a perf sample an address or weight of zero means that none was recorded. */
-static inline void fill(struct recording *recording, struct sample *out, const struct perf_sample *in,
-                        uint16_t misc)
+__attribute__((always_inline)) static inline void fill(struct recording *recording, struct sample *out, const struct perf_sample *in,
+                        const struct perf_variable_fields *variable, uint16_t misc)
 {
     const struct perf_attr *attr = in->attr;
     uint64_t type = attr->sample_type;
-    bool split = type & SAMPLE_WEIGHT_STRUCT, timed = type & SAMPLE_TIME && in->time != UINT64_MAX;
+    bool split = type & SAMPLE_WEIGHT_STRUCT;
     struct measurement *m = &out->m;
-    m->time = timed ? in->time : 0;
+    m->time = is_timed(in) ? in->time : 0;
+    m->ticks = 0;
     m->addr = attr->no_accesses ? 0 : in->addr;
     m->phys_addr = in->phys_addr;
     m->period = type & SAMPLE_PERIOD || attr->frequency ? in->period : attr->period;
@@ -99,20 +103,49 @@ static inline void fill(struct recording *recording, struct sample *out, const s
     m->cpu = in->cpu;
     m->data_page_shift = page_shift(in->data_page_size);
     m->code_page_shift = page_shift(in->code_page_size);
-    m->source = source_of(recording, in, m);
-    m->has = timed * HAS_TIME | !!(type & SAMPLE_IP) * HAS_IP | !!m->addr * HAS_ADDR |
+    uint64_t detail = G_UNLIKELY(attr->ibs) && type & SAMPLE_RAW ? read_ibs(variable->raw, m) : 0;
+    m->has = is_timed(in) * HAS_TIME | !!(type & SAMPLE_IP) * HAS_IP | !!m->addr * HAS_ADDR |
              !!m->phys_addr * HAS_PHYS_ADDR |
              (m->period != (attr->frequency ? 0 : attr->period)) * HAS_OWN_PERIOD |
-             !!m->latency * HAS_LATENCY | !!m->latency2 * HAS_LATENCY2 | !!m->latency3 * HAS_LATENCY3;
-    m->has |= ip_is_exact(in, misc) * HAS_EXACT_IP;
-    out->ip = in->ip;
-    out->pid = in->pid;
-    out->tid = in->tid;
-    if (in->chain.left)
-        read_chain(recording, in->chain, out);
+             !!m->latency * HAS_LATENCY | !!m->latency2 * HAS_LATENCY2 | !!m->latency3 * HAS_LATENCY3 |
+             ip_is_exact(in, misc) * HAS_EXACT_IP;
+    m->source = source_of(recording, in, detail, m->addr);
+    sample_set_origin(out, in->ip, in->pid, in->tid, mode_of(misc));
     if (G_UNLIKELY(in->cgroup))
         out->cgroup = recording_add_cgroup(recording, in->cgroup);
-    out->mode = mode_of(misc);
+    if (type & SAMPLE_CALLCHAIN && variable->chain.left)
+        read_chain(recording, variable->chain, out);
+    if (G_UNLIKELY(type & SAMPLE_STACK_USER) && variable->dump.registers.left && !out->chain_cookie)
+        emit_stack_dump(recording, &variable->dump, out);
+}
+
+__attribute__((noinline)) static void read_counts(struct perf_reader *reader, struct perf_sample in,
+                                                  const struct perf_variable_fields *variable)
+{
+    if (variable->read.left)
+        perf_read_group(&reader->counts, &reader->file, &in, variable->read);
+    if (in.attr->counter_sets)
+        perf_read_counter_sets(&reader->counts, reader->recording, &in, variable->raw);
+}
+
+/* Inlined with a constant byte order, each field takes one load. */
+__attribute__((always_inline)) static inline enum perf_parse
+read_sample(struct perf_reader *reader, const struct perf_record *record, bool big_endian)
+{
+    struct perf_sample in;
+    struct perf_variable_fields variable;
+    struct cursor body = {.at = record->body.at, .left = record->body.left, .big_endian = big_endian};
+    enum perf_parse result = perf_sample_parse(&reader->file, body, &in, &variable);
+    if (G_UNLIKELY(result != PERF_PARSED))
+        return result;
+    if (G_UNLIKELY(in.attr->sample_type & (SAMPLE_READ | SAMPLE_RAW)))
+        read_counts(reader, in, &variable);
+    struct sample copy;
+    struct sample *out = in.attr->injected ? &copy : room_for_sample(reader->recording, is_timed(&in) ? in.time : 0);
+    fill(reader->recording, out, &in, &variable, record->misc);
+    if (G_UNLIKELY(in.attr->injected))
+        injected_add(&reader->injected, reader->recording, in.attr, out, spe_merge_has_data(reader->spe));
+    return PERF_PARSED;
 }
 
 bool perf_read_sample(struct perf_reader *reader, struct perf_record *record, GError **err)
@@ -122,25 +155,10 @@ bool perf_read_sample(struct perf_reader *reader, struct perf_record *record, GE
         if (!recording_check(reader->recording, err))
             return false;
     }
-    struct perf_sample in;
-    enum perf_parse result = perf_sample_parse(&reader->file, record->body, &in);
+    enum perf_parse result =
+        record->body.big_endian ? read_sample(reader, record, true) : read_sample(reader, record, false);
     record->body.overrun = result == PERF_TOO_SHORT;
-    if (G_UNLIKELY(result != PERF_PARSED))
-        return result == PERF_TOO_SHORT ||
-               recording_damaged(reader->recording, err, "unknown_event_samples", record->offset,
-                                 "a sample has an id that belongs to no event");
-    if (G_UNLIKELY(in.read.left))
-        perf_read_group(&reader->counts, &reader->file, &in);
-    if (G_UNLIKELY(in.attr->counter_sets))
-        perf_read_counter_sets(&reader->counts, reader->recording, &in);
-    struct sample sample = {0};
-    fill(reader->recording, &sample, &in, record->misc);
-    if (G_UNLIKELY(in.attr->sample_type & SAMPLE_STACK_USER) && in.dump.registers.left &&
-        !sample.chain_cookie)
-        emit_stack_dump(reader->recording, &in.dump, &sample);
-    if (G_UNLIKELY(in.attr->injected))
-        injected_add(&reader->injected, reader->recording, in.attr, &sample, spe_merge_has_data(reader->spe));
-    else
-        emit_unordered_sample(reader->recording, &sample);
-    return true;
+    return result != PERF_UNKNOWN_EVENT ||
+           recording_damaged(reader->recording, err, "unknown_event_samples", record->offset,
+                             "a sample has an id that belongs to no event");
 }

@@ -94,9 +94,8 @@ static bool open_lane(struct spe_merge *merge, const struct aux_buffer *buffer, 
 
 /* A thread's own buffer is surest, then a context packet. Switch records help only where the record's time is
  * known. */
-static void attribute(struct lane *lane)
+static void attribute(struct lane *lane, struct sample *sample)
 {
-    struct sample *sample = &lane->next;
     const struct aux_buffer *buffer = lane->reader.buffer;
     if (sample->tid != NO_ID)
         lane->context = sample->tid;
@@ -115,8 +114,9 @@ static bool emit_until(void *state, uint64_t limit, GError **err)
     struct spe_merge *merge = state;
     while (merge->heap.count && merge->heap.nodes[0].key <= limit) {
         struct lane *lane = merge->heap.nodes[0].stream;
-        attribute(lane);
-        emit_sample(merge->recording, &lane->next);
+        struct sample *sample = room_for_sample(merge->recording, 0);
+        *sample = lane->next;
+        attribute(lane, sample);
         enum step step = advance(merge, lane, err);
         if (step == STEP_ERROR)
             return false;

@@ -23,6 +23,12 @@ bool spe_decoder_core(struct spe_decoder *decoder, struct spe_cpu cpu, uint16_t 
     return true;
 }
 
+__attribute__((noinline)) static uint32_t add_source(struct spe_decoder *decoder, struct source_key key)
+{
+    struct source_meaning meaning = spe_meaning(&key, table_at(&decoder->cpus, key.spe_core));
+    return sources_add(&decoder->recording->sources, &key, &meaning);
+}
+
 static uint32_t source_of(struct spe_decoder *decoder, const struct spe_record *record, uint16_t core)
 {
     const struct spe_cpu *cpu = table_at(&decoder->cpus, core);
@@ -39,25 +45,34 @@ static uint32_t source_of(struct spe_decoder *decoder, const struct spe_record *
     };
     if (G_UNLIKELY(!spe_data_address(record->values[FIELD_VIRTUAL]) && spe_has(record, FIELD_VIRTUAL)))
         key.flags |= SOURCE_NULL_ADDRESS;
-    uint32_t id = sources_find(&decoder->recording->sources, &key);
-    if (G_LIKELY(id))
-        return id;
-    struct source_meaning meaning = spe_meaning(&key, cpu);
-    return sources_add(&decoder->recording->sources, &key, &meaning);
+    return sources_find(&decoder->recording->sources, &key) ?: add_source(decoder, key);
+}
+
+static enum cpu_mode mode_of(const struct spe_record *record)
+{
+    if (!spe_has(record, FIELD_PC))
+        return MODE_UNKNOWN;
+    return spe_exception_level(record->values[FIELD_PC]) ? MODE_KERNEL : MODE_USER;
+}
+
+/* A kernel that runs at EL2 keeps the thread id in that level's register. */
+static int32_t tid_of(const struct spe_record *record)
+{
+    if (spe_has(record, FIELD_CONTEXT_EL2))
+        return (int32_t)record->values[FIELD_CONTEXT_EL2];
+    return spe_has(record, FIELD_CONTEXT_EL1) ? (int32_t)record->values[FIELD_CONTEXT_EL1] : NO_ID;
 }
 
 void spe_decode(struct spe_decoder *decoder, const struct spe_record *record, uint16_t core,
                 struct sample *sample)
 {
     const uint64_t *values = record->values;
-    *sample = (struct sample){
-        .m = {.ticks = values[FIELD_TIMESTAMP],
+    sample->m = (struct measurement){.ticks = values[FIELD_TIMESTAMP],
               .addr = spe_data_address(values[FIELD_VIRTUAL]),
               .phys_addr = values[FIELD_PHYSICAL] & SPE_ADDRESS_BITS,
               .latency = values[FIELD_TOTAL_LATENCY],
               .latency2 = (uint16_t)values[FIELD_ISSUE_LATENCY],
               .latency3 = (uint16_t)values[FIELD_TRANSLATION_LATENCY],
-              .source = source_of(decoder, record, core),
               .cpu = NO_ID,
               .has = spe_has(record, FIELD_TIMESTAMP) * HAS_TICKS |
                      spe_has(record, FIELD_PC) * (HAS_IP | HAS_EXACT_IP) |
@@ -65,18 +80,9 @@ void spe_decode(struct spe_decoder *decoder, const struct spe_record *record, ui
                      spe_has(record, FIELD_PHYSICAL) * HAS_PHYS_ADDR |
                      spe_has(record, FIELD_TOTAL_LATENCY) * HAS_LATENCY |
                      spe_has(record, FIELD_ISSUE_LATENCY) * HAS_LATENCY2 |
-                     spe_has(record, FIELD_TRANSLATION_LATENCY) * HAS_LATENCY3},
-        .ip = spe_code_address(values[FIELD_PC]),
-        .pid = NO_ID,
-        .tid = NO_ID,
-    };
-    if (spe_has(record, FIELD_PC))
-        sample->mode = spe_exception_level(values[FIELD_PC]) ? MODE_KERNEL : MODE_USER;
-    /* A kernel that runs at EL2 keeps the thread id in that level's register. */
-    if (spe_has(record, FIELD_CONTEXT_EL2))
-        sample->tid = (int32_t)values[FIELD_CONTEXT_EL2];
-    else if (spe_has(record, FIELD_CONTEXT_EL1))
-        sample->tid = (int32_t)values[FIELD_CONTEXT_EL1];
+                     spe_has(record, FIELD_TRANSLATION_LATENCY) * HAS_LATENCY3};
+    sample->m.source = source_of(decoder, record, core);
+    sample_set_origin(sample, spe_code_address(values[FIELD_PC]), NO_ID, tid_of(record), mode_of(record));
     if (spe_has(record, FIELD_TARGET) && !spe_has(record, FIELD_VIRTUAL) &&
         values[FIELD_OP] >> 8 != SPE_CLASS_MEMORY) {
         sample->m.addr = spe_code_address(values[FIELD_TARGET]);

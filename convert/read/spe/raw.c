@@ -16,10 +16,9 @@ static bool read_records(struct spe_decoder *decoder, uint16_t core, const struc
             return false;
         last = scanner.offset + left == file->size;
         for (struct spe_record record; spe_scan(&scanner, &bytes, &left, last, &record);) {
-            struct sample sample;
-            spe_decode(decoder, &record, core, &sample);
-            sample.tid = tid = sample.tid == NO_ID ? tid : sample.tid;
-            emit_sample(decoder->recording, &sample);
+            struct sample *sample = room_for_sample(decoder->recording, 0);
+            spe_decode(decoder, &record, core, sample);
+            sample->tid = tid = sample->tid == NO_ID ? tid : sample->tid;
         }
         decoder->recording->bytes_read = scanner.offset;
     }
@@ -27,7 +26,8 @@ static bool read_records(struct spe_decoder *decoder, uint16_t core, const struc
         !recording_damaged(decoder->recording, err, "truncated", file->size,
                            "the buffer ends inside a record"))
         return false;
-    return spe_decoder_tally(decoder, &scanner, scanner.first_bad_offset, err);
+    return emit_input_end(decoder->recording, NULL, err) &&
+           spe_decoder_tally(decoder, &scanner, scanner.first_bad_offset, err);
 }
 
 bool spe_read_raw(const struct input *input, struct recording *recording, GError **err)
