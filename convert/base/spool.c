@@ -1,6 +1,7 @@
 #include "convert/base/spool.h"
 
 #include "convert/base/file.h"
+#include "convert/base/memory.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -14,22 +15,29 @@ void spool_init(struct spool *spool, size_t item_size, const char *folder)
     pthread_cond_init(&spool->changed, NULL);
 }
 
+void spool_keep_in_memory(struct spool *spool, size_t bytes)
+{
+    spool->memory = bytes >= BLOCK_BYTES ? memory_try_large(bytes) : NULL;
+    spool->items_in_memory = spool->memory ? bytes / BLOCK_BYTES * (BLOCK_BYTES / spool->item_size) : 0;
+}
+
 void spool_free(struct spool *spool)
 {
     if (spool->fd >= 0)
         close(spool->fd);
-    g_free(spool->block);
+    g_free(spool->buffer);
+    g_free(spool->memory);
     pthread_mutex_destroy(&spool->lock);
     pthread_cond_destroy(&spool->changed);
 }
 
 static void write_block(struct spool *spool)
 {
-    if (!spool->block_used || spool->error)
+    if (!spool->block_used || spool->error || spool->count <= spool->items_in_memory)
         return;
     if (spool->fd < 0)
         spool->fd = file_scratch(spool->folder);
-    uint64_t offset = spool->count * spool->item_size - spool->block_used;
+    uint64_t offset = (spool->count - spool->items_in_memory) * spool->item_size - spool->block_used;
     if (spool->fd < 0 || !file_write_at(spool->fd, spool->block, spool->block_used, offset))
         spool->error = errno;
 }
@@ -49,10 +57,11 @@ static void publish(struct spool *spool, bool closed)
 void spool_flush(struct spool *spool)
 {
     publish(spool, false);
-    if (!spool->block) {
-        spool->block_size = BLOCK_BYTES / spool->item_size * spool->item_size;
-        spool->block = g_malloc(spool->block_size);
-    }
+    spool->block_size = BLOCK_BYTES / spool->item_size * spool->item_size;
+    if (spool->count < spool->items_in_memory)
+        spool->block = spool->memory + spool->count * spool->item_size;
+    else
+        spool->block = spool->buffer = spool->buffer ?: g_malloc(spool->block_size);
 }
 
 void spool_close(struct spool *spool)
@@ -81,7 +90,7 @@ void spool_reader_init(struct spool_reader *reader, struct spool *spool, uint64_
 {
     *reader = (struct spool_reader){.spool = spool, .next = first, .end = end, .item_size = spool->item_size};
     reader->block_items = MIN(block_bytes / spool->item_size, end - first);
-    reader->block = g_malloc_n(reader->block_items, spool->item_size);
+    reader->buffer = g_malloc_n(reader->block_items, spool->item_size);
 }
 
 void spool_reader_init_all(struct spool_reader *reader, struct spool *spool)
@@ -91,7 +100,7 @@ void spool_reader_init_all(struct spool_reader *reader, struct spool *spool)
 
 void spool_reader_free(struct spool_reader *reader)
 {
-    g_clear_pointer(&reader->block, g_free);
+    g_clear_pointer(&reader->buffer, g_free);
 }
 
 bool spool_reader_fill(struct spool_reader *reader)
@@ -108,8 +117,12 @@ bool spool_reader_fill(struct spool_reader *reader)
         return false;
 
     size_t items = MIN(end - reader->next, reader->block_items);
-    if (!file_read_at(spool->fd, reader->block, items * reader->item_size,
-                      reader->next * reader->item_size)) {
+    reader->block = reader->buffer;
+    if (reader->next < spool->items_in_memory) {
+        items = MIN(items, spool->items_in_memory - reader->next);
+        reader->block = spool->memory + reader->next * reader->item_size;
+    } else if (!file_read_at(spool->fd, reader->buffer, items * reader->item_size,
+                      (reader->next - spool->items_in_memory) * reader->item_size)) {
         spool->error = errno;
         return false;
     }

@@ -16,18 +16,23 @@ struct spool {
     const char *folder;
     size_t item_size;
     uint64_t count; /* items appended; the writer's own until the spool is closed */
-    uint8_t *block; /* the items that are not in the file yet */
+    uint8_t *block; /* the items that are not published yet: in `memory`, or else in `buffer` */
+    uint8_t *buffer;
     size_t block_used, block_size;
+    uint8_t *memory; /* the first items, which then are not in the file; NULL if none are kept */
+    uint64_t items_in_memory; /* as many as fit */
     int fd;
 
     pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t changed;
-    uint64_t published; /* items in the file */
+    uint64_t published; /* items that may be read */
     bool closed;
     _Atomic int error; /* the errno of the first failure, after which items are dropped */
 };
 
 void spool_init(struct spool *spool, size_t item_size, const char *folder);
+/* Before the first item. Only spool_close may then hand on a block that is not full. */
+void spool_keep_in_memory(struct spool *spool, size_t bytes);
 void spool_free(struct spool *spool);
 /* Makes all items so far readable. */
 void spool_flush(struct spool *spool);
@@ -60,7 +65,8 @@ static inline void spool_add(struct spool *spool, const void *item, size_t size)
 struct spool_reader {
     struct spool *spool;
     uint64_t next, end; /* the items that are still to be fetched from the file */
-    uint8_t *block;
+    const uint8_t *block; /* in the spool's memory, or else in `buffer` */
+    uint8_t *buffer;
     size_t at, filled, block_items, item_size;
 };
 

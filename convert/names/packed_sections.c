@@ -6,7 +6,6 @@
 #include <libdeflate.h>
 #include <pthread.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 enum { HIGHEST_DEFLATE_RATIO = 1032, WORTH_A_THREAD = 1 << 20 };
 
@@ -66,25 +65,14 @@ static void list_sections(struct table *sections, Elf *elf)
     }
 }
 
-/* Gives advice for the whole pages among these bytes. */
-static void advise(const uint8_t *bytes, size_t size, int advice)
-{
-    size_t page = (size_t)getpagesize(), before = -(uintptr_t)bytes % page;
-    if (size > before)
-        madvise((uint8_t *)bytes + before, (size - before) / page * page, advice);
-}
-
 static void unpack(struct packed_section *section, struct libdeflate_decompressor *decompressor)
 {
-    memory_may_run_out = true;
-    section->bytes = g_try_malloc(section->size);
-    memory_may_run_out = false;
+    section->bytes = memory_try_large(section->size);
     if (!section->bytes)
         return;
-    advise(section->bytes, section->size, MADV_HUGEPAGE);
     if (libdeflate_zlib_decompress(decompressor, section->packed, section->packed_size, section->bytes,
                                    section->size, NULL) == LIBDEFLATE_SUCCESS)
-        advise(section->packed, section->packed_size, MADV_DONTNEED);
+        memory_advise(section->packed, section->packed_size, MADV_DONTNEED);
     else
         g_clear_pointer(&section->bytes, g_free);
 }

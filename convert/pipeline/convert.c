@@ -6,6 +6,10 @@
 #include "convert/store/schema.h"
 #include "convert/store/write.h"
 
+/* The inputs that are decoded at once share this much for their first accesses, and so most recordings need no
+ * scratch file for them. */
+enum { MEMORY_FOR_ACCESSES = 32 << 20 };
+
 struct conversion {
     const struct convert_request *request;
     struct target *target;
@@ -35,6 +39,7 @@ static void note_outcome(struct conversion *conversion, struct job *job, uint64_
     struct input_outcome outcome = {.input = input_display_name(name_of(conversion, job)),
                                     .trace_id = earlier ?: store_trace_id(&conversion->target->store),
                                     .repeated = earlier,
+                                    .was_stored_before = job->stored_as,
                                     .is_stat = recording_is_stat(&trace->recording),
                                     .accesses = trace->accesses.count,
                                     .other_samples = trace->other_samples.count,
@@ -59,6 +64,17 @@ static bool await_job(struct store *store, struct job *job, uint64_t *earlier, G
     return job->error || store_find_trace(store, job->content_hash, earlier, err);
 }
 
+/* The only input of a new file is written as each part of it is ready. If it fails, the file is dropped. */
+static bool write_only_input(struct conversion *conversion, struct job *job, GError **err)
+{
+    struct store *store = &conversion->target->store;
+    job_hash_meanwhile(job);
+    if (!store_begin_bulk(store, ID_ACCESS, err) || !write_accesses(conversion, job, err) ||
+        !store_end_bulk(store, ID_ACCESS, true, err))
+        return false;
+    return !job_await(job, JOB_RESOLVED) || store_facts(store, &job->trace, err);
+}
+
 /* In a new file, rows are written while the input is decoded, and taken back unless it proves good and new.
  */
 static bool write_accesses_early(struct conversion *conversion, struct job *job, uint64_t *earlier,
@@ -77,20 +93,42 @@ static bool write_accesses_if_new(struct conversion *conversion, struct job *job
            (job->error || *earlier || write_accesses(conversion, job, err));
 }
 
+static bool write_facts(struct conversion *conversion, struct job *job, uint64_t *earlier, GError **err)
+{
+    if (!job->context->repeats)
+        return write_only_input(conversion, job, err);
+    if (conversion->target->in_place ? !write_accesses_if_new(conversion, job, earlier, err)
+                                     : !write_accesses_early(conversion, job, earlier, err))
+        return false;
+    return job->error || *earlier || store_facts(&conversion->target->store, &job->trace, err);
+}
+
+/* Sets *earlier for a job that was skipped. One that repeats an input which failed gets its own try. */
+static bool find_original(struct store *store, struct job *job, uint64_t *earlier, GError **err)
+{
+    job_join(job);
+    *earlier = job->stored_as;
+    if (job->skipped && !*earlier && !store_find_trace(store, job->content_hash, earlier, err))
+        return false;
+    if (job->skipped && !*earlier)
+        job_decode_after_all(job);
+    return true;
+}
+
 /* Errors here are the database's; the input's stays in the job. */
 static bool write_job(struct conversion *conversion, struct job *job, GError **err)
 {
     struct store *store = &conversion->target->store;
     uint64_t earlier = 0;
-    if (!store_begin_trace(store, err))
+    if (!job_await(job, JOB_DECODING) && !find_original(store, job, &earlier, err))
         return false;
-    if (conversion->target->in_place ? !write_accesses_if_new(conversion, job, &earlier, err)
-                                     : !write_accesses_early(conversion, job, &earlier, err))
+    if (job_await(job, JOB_DECODING) && !(store_begin_trace(store, err) && write_facts(conversion, job, &earlier, err)))
         return false;
+    job_join(job);
     if (job->error)
         return true;
     if (!earlier &&
-        !(store_trace(store, &job->trace, &job->analysis, name_of(conversion, job), job->content_hash, err) &&
+        !(store_results(store, &job->trace, &job->analysis, name_of(conversion, job), job->content_hash, err) &&
           store_labels(store, &conversion->request->labels, err)))
         return false;
     note_outcome(conversion, job, earlier);
@@ -134,15 +172,20 @@ static bool begin_writing(struct conversion *conversion, GQueue *running, bool a
 static bool run_jobs(struct conversion *conversion, GError **err)
 {
     const struct convert_request *request = conversion->request;
-    struct recording_options options = request->recording;
-    options.scratch_folder = conversion->target->folder;
-    struct resolver resolver;
-    resolver_init(&resolver, request->symbol_folders, request->kallsyms);
+    const struct target *target = conversion->target;
+    /* With --strict, an input that was stored in spite of damage must still be refused. */
+    struct repeats repeats;
+    repeats_init(&repeats, target->exists && !request->recording.strict ? request->output.path : NULL);
+    struct job_context context = {.options = request->recording,
+                                  .repeats = request->inputs[1] || target->exists ? &repeats : NULL};
+    context.options.scratch_folder = target->folder;
+    context.options.memory_for_accesses = MEMORY_FOR_ACCESSES / (request->inputs[1] ? request->jobs : 1);
+    resolver_init(&context.resolver, request->symbol_folders, request->kallsyms);
     GQueue running = G_QUEUE_INIT;
     bool ok = true;
     for (const char *const *next = request->inputs; ok && (*next || running.length);) {
         if (*next && running.length < request->jobs)
-            g_queue_push_tail(&running, job_start(*next++, &options, &resolver));
+            g_queue_push_tail(&running, job_start(*next++, &context));
         else if (!conversion->target->store.db)
             ok = begin_writing(conversion, &running, !*next, err);
         else
@@ -150,7 +193,8 @@ static bool run_jobs(struct conversion *conversion, GError **err)
     }
     while (running.length)
         job_free(g_queue_pop_head(&running));
-    resolver_free(&resolver);
+    resolver_free(&context.resolver);
+    repeats_free(&repeats);
     return ok;
 }
 
@@ -161,6 +205,8 @@ static bool convert_into_target(struct conversion *conversion, GError **err)
     bool ok = target_open(&target, &conversion->request->output, conversion->request->inputs, err) &&
               run_jobs(conversion, err) && (!conversion->stored || target_commit(&target, err));
     TABLE_FOREACH (struct input_outcome, outcome, &conversion->outcomes) {
+        if (outcome->was_stored_before)
+            continue;
         struct placement_of_trace placed = target_placement(&target, outcome->trace_id);
         outcome->trace_id = placed.to;
         outcome->repeated |= !placed.added;

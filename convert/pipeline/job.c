@@ -10,35 +10,65 @@ const char *input_display_name(const char *path)
     return strcmp(path, "-") == 0 ? "standard input" : path;
 }
 
+static void reach(struct job *job, enum job_stage stage)
+{
+    g_async_queue_push(job->stages, GINT_TO_POINTER(stage));
+}
+
+static bool decode(struct job *job, GError **err)
+{
+    struct trace *trace = &job->trace;
+    struct recording *recording = &trace->recording;
+    reach(job, JOB_DECODING);
+    struct resolution *resolution = resolution_begin(trace, &job->context->resolver);
+    bool ok = read_input(&job->input, recording, err) && recording_check(recording, err);
+    recording->bytes_read = job->input.size;
+    resolution_end(resolution);
+    if (!ok)
+        return false;
+    assess_trace(trace);
+    reach(job, JOB_RESOLVED);
+    if (!analysis_run(&job->analysis, trace, err))
+        return false;
+    if (recording->options->embed_source)
+        embed_source(trace, &job->analysis.causes);
+    return true;
+}
+
+static bool decode_unless_repeated(struct job *job, bool opened, GError **err)
+{
+    bool hashed = opened && input_hash(&job->input, job->content_hash, err);
+    job->skipped =
+        repeats_check(job->context->repeats, job->place, hashed ? job->content_hash : NULL, &job->stored_as);
+    return hashed && (job->skipped || decode(job, err));
+}
+
+static void end(struct job *job, bool ok)
+{
+    if (!ok)
+        fail_in(&job->error, input_display_name(job->path));
+    reach(job, JOB_ENDED);
+}
+
 static void *run(void *state)
 {
     struct job *job = state;
-    struct trace *trace = &job->trace;
-    struct recording *recording = &trace->recording;
     GError **err = &job->error;
-    struct resolution *resolution = resolution_begin(trace, job->resolver);
-    SCOPED_INPUT input;
-    bool ok = read_open(&input, job->path, recording->options->scratch_folder, err);
-    job->input_size = input.size;
-    ok = ok && read_input(&input, recording, err) && recording_check(recording, err);
-    recording->bytes_read = input.size;
-    resolution_end(resolution);
-    if (ok)
-        assess_trace(trace);
-    if (!(ok && analysis_run(&job->analysis, trace, err) && input_hash(&input, job->content_hash, err)))
-        fail_in(err, input_display_name(job->path));
-    else if (recording->options->embed_source)
-        embed_source(trace, &job->analysis.causes);
+    bool opened = read_open(&job->input, job->path, job->context->options.scratch_folder, err);
+    job->input_size = job->input.size;
+    end(job, job->context->repeats ? decode_unless_repeated(job, opened, err) : opened && decode(job, err));
     return NULL;
 }
 
-struct job *job_start(const char *path, const struct recording_options *options, struct resolver *resolver)
+struct job *job_start(const char *path, struct job_context *context)
 {
     struct job *job = g_new0(struct job, 1);
     job->path = path;
-    job->resolver = resolver;
-    trace_init(&job->trace, options);
-    analysis_init(&job->analysis, options->scratch_folder);
+    job->context = context;
+    job->place = context->started++;
+    job->stages = g_async_queue_new();
+    trace_init(&job->trace, &context->options);
+    analysis_init(&job->analysis, context->options.scratch_folder);
     /* The spools never fill up, so without a thread the same work just happens first. */
     job->joined = pthread_create(&job->thread, NULL, run, job) != 0;
     if (job->joined)
@@ -46,19 +76,45 @@ struct job *job_start(const char *path, const struct recording_options *options,
     return job;
 }
 
+bool job_await(struct job *job, enum job_stage stage)
+{
+    while (job->awaited < stage)
+        job->awaited = GPOINTER_TO_INT(g_async_queue_pop(job->stages));
+    return job->awaited == stage;
+}
+
+void job_hash_meanwhile(struct job *job)
+{
+    input_hash(&job->input, job->content_hash, &job->hash_error);
+}
+
+void job_decode_after_all(struct job *job)
+{
+    job->skipped = false;
+    job->awaited = JOB_STARTED;
+    end(job, decode(job, &job->error));
+}
+
 void job_join(struct job *job)
 {
     if (!job->joined)
         pthread_join(job->thread, NULL);
     job->joined = true;
+    if (job->hash_error && !job->error) {
+        job->error = g_steal_pointer(&job->hash_error);
+        fail_in(&job->error, input_display_name(job->path));
+    }
 }
 
 void job_free(struct job *job)
 {
     job->trace.recording.cancelled = true;
     job_join(job);
+    input_close(&job->input);
+    g_async_queue_unref(job->stages);
     analysis_free(&job->analysis);
     trace_free(&job->trace);
     g_clear_error(&job->error);
+    g_clear_error(&job->hash_error);
     g_free(job);
 }

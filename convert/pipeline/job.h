@@ -1,26 +1,54 @@
-/* One input on its way through the reader and the second pass, on a thread of its own.
- * Another thread may read the trace's `accesses` spool and `bytes_read` meanwhile, and the rest after
- * job_join. */
+/* One input on its way through the reader and the second pass, on a thread of its own. Another thread may read
+ * the trace's `accesses` spool and `bytes_read` meanwhile, and the rest as each stage or job_join allows. */
 #pragma once
 
 #include "convert/analysis/analysis.h"
+#include "convert/pipeline/repeats.h"
 #include "convert/read/input/input.h"
 #include "convert/resolve/resolver.h"
 
+/* What the jobs of a command share. */
+struct job_context {
+    struct recording_options options;
+    struct resolver resolver;
+    struct repeats *repeats; /* NULL for the only input of a new file */
+    unsigned started;
+};
+
+enum job_stage {
+    JOB_STARTED,
+    JOB_DECODING, /* it was opened, and is no known repeat */
+    JOB_RESOLVED, /* the trace's tables are final, but for its lines and source lines */
+    JOB_ENDED,
+};
+
 struct job {
     const char *path;
-    struct resolver *resolver;
+    struct job_context *context;
+    unsigned place;
+    struct input input;
     struct trace trace;
     struct analysis analysis;
     char content_hash[CONTENT_HASH_SIZE];
+    bool skipped;                /* as a repeat */
+    uint64_t stored_as;          /* and the database's trace that it repeats, or 0 for an earlier input */
     _Atomic uint64_t input_size; /* 0 until it is known */
     GError *error;               /* names the input */
+    GError *hash_error;          /* of job_hash_meanwhile, until job_join */
+    GAsyncQueue *stages;         /* those that it has reached and that have not been awaited */
+    enum job_stage awaited;
     pthread_t thread;
     bool joined;
 };
 
-struct job *job_start(const char *path, const struct recording_options *options, struct resolver *resolver);
+struct job *job_start(const char *path, struct job_context *context);
+/* False if the job ended without reaching the stage. */
+bool job_await(struct job *job, enum job_stage stage);
 void job_join(struct job *job);
+/* Without `repeats` a job leaves its hash to another thread, which calls this once it is decoding. */
+void job_hash_meanwhile(struct job *job);
+/* Decodes a job that was skipped, on this thread. */
+void job_decode_after_all(struct job *job);
 /* Stops the job if it still runs. */
 void job_free(struct job *job);
 

@@ -112,12 +112,19 @@ bool open_to_write(const char *path, sqlite3 **db, GError **err)
     return true;
 }
 
+bool open_without_waiting(const char *path, sqlite3 **db, GError **err)
+{
+    if (!open_ours(path, true, db, err))
+        return fail_in(err, path);
+    sqlite3_busy_handler(*db, NULL, NULL);
+    return true;
+}
+
 bool check_can_write(const char *path, GError **err)
 {
     g_autoptr(sqlite3) db = NULL;
-    if (!open_ours(path, true, &db, err))
-        return fail_in(err, path);
-    sqlite3_busy_handler(db, NULL, NULL);
+    if (!open_without_waiting(path, &db, err))
+        return false;
     bool locked = sqlite3_exec(db, "BEGIN; PRAGMA user_version", NULL, NULL, NULL) == SQLITE_BUSY;
     return locked || check_format(db, err) || fail_in(err, path);
 }

@@ -100,20 +100,23 @@ static bool store_counter_meanings(struct store *store, struct trace *trace, GEr
            formulas_name_events(store, err);
 }
 
-bool store_trace(struct store *store, struct trace *trace, struct analysis *analysis, const char *path,
+bool store_facts(struct store *store, struct trace *trace, GError **err)
+{
+    for (const struct table_description *table = trace_tables; table->name; table++) {
+        const void *rows = rows_of(table, trace);
+        if (rows != &trace->accesses && rows != &trace->other_samples && rows != &trace->source_lines &&
+            !insert_kept(store, table, trace, err))
+            return false;
+    }
+    return insert_other_samples(store, &trace->other_samples, err) && store_inlined_calls(store, trace, err);
+}
+
+bool store_results(struct store *store, struct trace *trace, struct analysis *analysis, const char *path,
                  const char *content_hash, GError **err)
 {
     struct trace_row row = {
         .path = path, .content_hash = content_hash, .bucket_ns = analysis->summaries.bucket_ns};
-    if (!insert_other_samples(store, &trace->other_samples, err) || !store_own_row(store, trace, row, err))
-        return false;
-    for (const struct table_description *table = trace_tables; table->name; table++) {
-        const void *rows = rows_of(table, trace);
-        if (rows != &trace->accesses && rows != &trace->other_samples &&
-            !insert_kept(store, table, trace, err))
-            return false;
-    }
-    return store_inlined_calls(store, trace, err) && store_analysis(store, analysis, ORIGIN_FACT, err) &&
+    return store_own_row(store, trace, row, err) && insert_kept(store, table_named("source_text"), trace, err) && store_analysis(store, analysis, ORIGIN_FACT, err) &&
            store_analysis(store, analysis, ORIGIN_ACCESSES, err) &&
            store_analysis(store, analysis, ORIGIN_READINGS, err) &&
            (!trace->readings.count || store_counter_meanings(store, trace, err)) &&

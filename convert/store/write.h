@@ -4,8 +4,11 @@
 #include "convert/analysis/analysis.h"
 #include "convert/store/store.h"
 
-/* All but the accesses, which insert_accesses has written. */
-bool store_trace(struct store *store, struct trace *trace, struct analysis *analysis, const char *path,
+/* The tables that the analysis leaves alone, but for the accesses, which insert_accesses has written. */
+bool store_facts(struct store *store, struct trace *trace, GError **err);
+
+/* All the rest. */
+bool store_results(struct store *store, struct trace *trace, struct analysis *analysis, const char *path,
                  const char *content_hash, GError **err);
 
 /* Adds the table's struct label to the trace that was written last. */

@@ -24,17 +24,62 @@ static inline enum spe_field field_of(struct spe_packet packet)
     return packet.index < fields[packet.type].count ? fields[packet.type].first + packet.index : SPE_FIELDS;
 }
 
+/* What the packets with each first byte give, unless they need more care. */
+static struct plain_packet {
+    uint64_t mask;
+    uint16_t bit, field; /* the first is 0 for no plain packet */
+    uint32_t index_bits;
+} plain_packets[256];
+static uint8_t plain_sizes[256];
+
+__attribute__((constructor)) static void list_plain_packets(void)
+{
+    for (size_t byte = 0; byte < G_N_ELEMENTS(plain_packets); byte++) {
+        struct spe_header header = spe_headers[byte];
+        if (header.type <= SPE_TIMESTAMP || header.type == SPE_EXTENDED)
+            continue;
+        enum spe_field field = field_of((struct spe_packet){.type = header.type, .index = header.index});
+        if (field != SPE_FIELDS)
+            plain_packets[byte] = (struct plain_packet){UINT64_MAX >> (64 - 8 * header.payload_size), 1U << field,
+                                                        field, field == FIELD_OP ? header.index << 8 : 0};
+        plain_sizes[byte] = 1 + header.payload_size;
+    }
+}
+
+/* Takes the usual packets, which have a short header and a known field and are not near the limit. Returns where
+ * they end. */
+static inline size_t take_plain_packets(const uint8_t *bytes, size_t at, size_t limit, struct spe_record *record)
+{
+    enum { LONGEST = 9 };
+    uint32_t present = record->present;
+    while (at + LONGEST <= limit) {
+        const struct plain_packet *packet = &plain_packets[bytes[at]];
+        if (!(packet->bit & ~present))
+            break;
+        uint64_t payload;
+        memcpy(&payload, bytes + at + 1, sizeof payload);
+        record->values[packet->field] = (GUINT64_FROM_LE(payload) & packet->mask) | packet->index_bits;
+        present |= packet->bit;
+        at += plain_sizes[bytes[at]];
+    }
+    record->present = present;
+    return at;
+}
+
 /* A packet that comes twice means that a terminator was lost and two records have run together. */
 static inline enum parse_result parse_record(const uint8_t *bytes, size_t left, uint64_t offset,
                                              struct spe_record *record, struct parse *parse)
 {
     size_t limit = MIN(left, SPE_RECORD_MAX), at = 0;
-    uint32_t present = 0;
-    *record = (struct spe_record){0};
+#pragma GCC unroll 16
+    for (int field = 0; field < SPE_FIELDS; field++) /* an initializer would become a slow string instruction */
+        record->values[field] = 0;
+    record->present = 0;
     *parse = (struct parse){0};
-    while (at < limit) {
+    while ((at = take_plain_packets(bytes, at, limit, record)) < limit) {
         if (!bytes[at]) {
-            at++;
+            while (at < limit && !bytes[at])
+                at++;
             continue;
         }
         struct spe_packet packet = spe_packet_at(bytes + at, limit - at, offset + at);
@@ -50,13 +95,12 @@ static inline enum parse_result parse_record(const uint8_t *bytes, size_t left, 
                 parse->unknown_packets++;
                 continue;
             }
-            if (G_UNLIKELY(present >> field & 1))
+            if (G_UNLIKELY(spe_has(record, field)))
                 return BROKEN;
-            present |= 1U << field;
+            record->present |= 1U << field;
             record->values[field] = packet.payload | (field == FIELD_OP ? packet.index << 8 : 0);
         }
         if (packet.type == SPE_END || packet.type == SPE_TIMESTAMP) {
-            record->present = present;
             parse->size = at;
             return PARSED;
         }
