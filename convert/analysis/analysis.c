@@ -146,6 +146,7 @@ bool analysis_run(struct analysis *analysis, struct trace *trace, GError **err)
         prefetch(trace, spool_peek(&rows, 2 * ROWS_AHEAD), spool_peek(&rows, ROWS_AHEAD));
         add_access(analysis, &pass, trace, row, access);
     }
+    spool_close(&analysis->contention.accesses);
     if (side_by_side)
         pthread_join(summer, NULL);
     else

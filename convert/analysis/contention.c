@@ -100,5 +100,5 @@ bool contention_finish(struct contention_report *report, struct visits *visits,
     pairing_free(&work.pairing);
     return spool_check(&visits->sparse.overflow, err) && spool_check(&visits->all.overflow, err) &&
            close_spool(&report->totals, err) && close_spool(&report->uses, err) &&
-           close_spool(&report->pairs, err) && close_spool(&report->accesses, err);
+           close_spool(&report->pairs, err) && spool_check(&report->accesses, err);
 }

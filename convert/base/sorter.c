@@ -8,17 +8,21 @@ enum {
     RUN_BLOCK_BYTES = 16 << 10,                        /* what a run in that file keeps in memory */
     RADIX_BITS = 11,
     FEW = 48,
+    ITEMS_AHEAD = 8,
 };
 
 struct sort_key {
     uint64_t key, index;
 };
 
+/* A run in memory has its items as they came, and their indexes in key order. */
 struct run {
     const uint8_t *item;
-    const uint8_t *end;         /* of `items`; NULL for a run in the scratch file */
-    struct spool_reader reader; /* of such a run */
-    _Alignas(8) uint8_t items[];
+    uint8_t *items; /* NULL for a run in the scratch file */
+    size_t bytes;   /* that `items` takes */
+    uint32_t next, count;
+    struct spool_reader reader; /* of a run in the scratch file */
+    uint32_t order[];
 };
 
 static inline uint64_t key_of(const void *item)
@@ -36,23 +40,31 @@ void sorter_init(struct sorter *sorter, size_t item_size, const char *scratch_fo
     spool_init(&sorter->overflow, item_size, scratch_folder);
 }
 
-static void drop_first_run(struct sorter *sorter)
+static void run_free(struct sorter *sorter, struct run *run)
 {
-    struct run *run = sorter->runs.nodes[0].stream;
-    if (run->end)
-        sorter->bytes_in_memory -= (size_t)(run->end - run->items);
+    sorter->bytes_in_memory -= run->bytes;
+    if (run->bytes == BATCH_BYTES && !sorter->spare)
+        sorter->spare = run->items;
+    else
+        g_free(run->items);
     spool_reader_free(&run->reader);
     g_free(run);
-    heap_remove(&sorter->runs);
+}
+
+static void drop_first_run(struct sorter *sorter)
+{
+    run_free(sorter, tournament_winner(&sorter->runs));
+    tournament_remove(&sorter->runs);
 }
 
 void sorter_free(struct sorter *sorter)
 {
     while (sorter->runs.count)
         drop_first_run(sorter);
-    heap_free(&sorter->runs);
+    tournament_free(&sorter->runs);
     spool_free(&sorter->overflow);
     g_free(sorter->batch);
+    g_free(sorter->spare);
     g_free(sorter->keys);
 }
 
@@ -111,49 +123,79 @@ static const struct sort_key *sort_batch(struct sorter *sorter)
     return keys;
 }
 
-void sorter_seal(struct sorter *sorter)
+/* A batch that is at least half full becomes the run, and so is not copied. */
+static struct run *run_in_memory(struct sorter *sorter, const struct sort_key *order, size_t bytes)
 {
-    size_t count = sorter->batch_count, size = sorter->item_size;
-    if (!count)
-        return;
-    const struct sort_key *order = sort_batch(sorter);
-    sorter->batch_count = 0;
-
-    bool fits = sorter->bytes_in_memory + count * size <= MEMORY_BYTES;
-    struct run *run = g_malloc(sizeof *run + (fits ? count * size : 0));
-    *run = (struct run){0};
+    size_t count = sorter->batch_count;
+    struct run *run = g_malloc(sizeof *run + count * sizeof *run->order);
+    *run = (struct run){.bytes = bytes, .count = (uint32_t)count};
     for (size_t i = 0; i < count; i++)
-        memcpy(fits ? run->items + i * size : spool_append(&sorter->overflow),
-               sorter->batch + order[i].index * size, size);
-    if (fits) {
-        run->item = run->items;
-        run->end = run->items + count * size;
-        sorter->bytes_in_memory += count * size;
+        run->order[i] = (uint32_t)order[i].index;
+    if (bytes == BATCH_BYTES) {
+        run->items = sorter->batch;
+        sorter->batch = g_steal_pointer(&sorter->spare) ?: g_malloc(BATCH_BYTES);
     } else {
-        uint64_t end = sorter->overflow.count;
-        spool_flush(&sorter->overflow);
-        spool_reader_init(&run->reader, &sorter->overflow, end - count, end, RUN_BLOCK_BYTES);
-        run->item = spool_read(&run->reader);
+        run->items = g_memdup2(sorter->batch, bytes);
     }
-    if (run->item) {
-        heap_add(&sorter->runs, key_of(run->item), run);
-    } else { /* the failure stays on record in the spool */
-        spool_reader_free(&run->reader);
-        g_free(run);
-    }
+    sorter->bytes_in_memory += bytes;
+    return run;
 }
 
-const void *sorter_first(const struct sorter *sorter)
+static struct run *run_in_file(struct sorter *sorter, const struct sort_key *order)
 {
-    return sorter->runs.count ? ((const struct run *)sorter->runs.nodes[0].stream)->item : NULL;
+    size_t count = sorter->batch_count, size = sorter->item_size;
+    for (size_t i = 0; i < count; i++)
+        memcpy(spool_append(&sorter->overflow), sorter->batch + order[i].index * size, size);
+    spool_flush(&sorter->overflow);
+    struct run *run = g_new0(struct run, 1);
+    spool_reader_init(&run->reader, &sorter->overflow, sorter->overflow.count - count, sorter->overflow.count,
+                      RUN_BLOCK_BYTES);
+    return run;
+}
+
+/* False at its end. A failure to read stays on record in the spool. */
+static inline bool run_advance(struct run *run, size_t item_size)
+{
+    if (!run->items)
+        return (run->item = spool_read(&run->reader));
+    if (run->next == run->count)
+        return false;
+    const uint8_t *later = run->items + run->order[MIN(run->next + ITEMS_AHEAD, run->count - 1)] * item_size;
+    __builtin_prefetch(later);
+    __builtin_prefetch(later + item_size - 1);
+    run->item = run->items + run->order[run->next++] * item_size;
+    return true;
+}
+
+static void find_first(struct sorter *sorter)
+{
+    sorter->first = sorter->runs.count ? ((const struct run *)tournament_winner(&sorter->runs))->item : NULL;
+}
+
+void sorter_seal(struct sorter *sorter)
+{
+    if (!sorter->batch_count)
+        return;
+    const struct sort_key *order = sort_batch(sorter);
+    size_t used = sorter->batch_count * sorter->item_size, bytes = used >= BATCH_BYTES / 2 ? BATCH_BYTES : used;
+    struct run *run = sorter->bytes_in_memory + bytes <= MEMORY_BYTES ? run_in_memory(sorter, order, bytes)
+                                                                      : run_in_file(sorter, order);
+    sorter->batch_count = 0;
+    if (!run_advance(run, sorter->item_size)) {
+        run_free(sorter, run);
+        return;
+    }
+    tournament_add(&sorter->runs, key_of(run->item), run);
+    tournament_begin(&sorter->runs);
+    find_first(sorter);
 }
 
 void sorter_pop(struct sorter *sorter)
 {
-    struct run *run = sorter->runs.nodes[0].stream;
-    run->item = run->end ? run->item + sorter->item_size : spool_read(&run->reader);
-    if (run->item == run->end)
-        drop_first_run(sorter);
+    struct run *run = tournament_winner(&sorter->runs);
+    if (run_advance(run, sorter->item_size))
+        tournament_advance(&sorter->runs, key_of(run->item));
     else
-        heap_advance(&sorter->runs, key_of(run->item));
+        drop_first_run(sorter);
+    find_first(sorter);
 }

@@ -3,17 +3,19 @@
  * Adding and taking may alternate, so a nearly sorted stream passes through without touching the disk. */
 #pragma once
 
-#include "convert/base/heap.h"
 #include "convert/base/spool.h"
+#include "convert/base/tournament.h"
 
 struct sort_key;
 
 struct sorter {
     size_t item_size;
     uint8_t *batch; /* items that are in no run yet */
+    uint8_t *spare; /* a batch that a run has given back, or NULL */
     size_t batch_count, batch_capacity;
     struct sort_key *keys; /* room to sort a batch in */
-    struct heap runs;
+    struct tournament runs;
+    const void *first; /* the winning run's item, or NULL */
     size_t bytes_in_memory;
     struct spool overflow;
 };
@@ -23,7 +25,11 @@ void sorter_free(struct sorter *sorter);
 /* Makes the items added so far available to sorter_first. */
 void sorter_seal(struct sorter *sorter);
 /* The sealed item with the smallest key, valid until sorter_pop. NULL if there is none. */
-const void *sorter_first(const struct sorter *sorter);
+static inline const void *sorter_first(const struct sorter *sorter)
+{
+    return sorter->first;
+}
+
 void sorter_pop(struct sorter *sorter);
 
 /* Room for one more item, which the caller fills before any other call. */

@@ -63,8 +63,7 @@ static bool store_spellings(struct store *store, const struct trace *trace, GErr
 }
 
 /* Rows reach the index in no order, so sorting them all anew is faster unless these are few among many. */
-static bool store_line_accesses(struct store *store, const struct table_description *table,
-                                struct spool *accesses, GError **err)
+static bool write_line_accesses(struct store *store, struct spool *accesses, uint64_t expected, GError **err)
 {
     enum { FEW = 1000 };
     g_auto(GStrv) index = NULL;
@@ -72,21 +71,29 @@ static bool store_line_accesses(struct store *store, const struct table_descript
         "SELECT sql FROM sqlite_master WHERE name = 'line_access_by_line' AND %" PRIu64 " > %d AND "
         "NOT EXISTS (SELECT 1 FROM sqlite_temp_master WHERE name = 'line_access') AND "
         "NOT EXISTS (SELECT 1 FROM line_access LIMIT 1 OFFSET %" PRIu64 ")",
-        accesses->count, FEW, accesses->count);
+        expected, FEW, expected);
     return database_strings(store->db, query, &index, err) &&
            (!*index || database_exec(store->db, "DROP INDEX line_access_by_line", err)) &&
-           insert_spool(store, table, accesses, err) &&
+           insert_spool(store, table_named("line_access"), accesses, err) &&
            (!*index || database_exec_one(store->db, *index, err));
+}
+
+bool store_line_accesses_meanwhile(struct store *store, const struct trace *trace, struct analysis *analysis,
+                                   GError **err)
+{
+    store->has_line_accesses = true;
+    return write_line_accesses(store, &analysis->contention.accesses, trace->accesses.count, err);
 }
 
 bool store_analysis(struct store *store, struct analysis *analysis, enum origin origin, GError **err)
 {
+    struct spool *line_accesses = &analysis->contention.accesses;
     for (const struct table_description *table = analysis_tables; table->name; table++) {
         if (table->origin != origin)
             continue;
-        struct spool *line_accesses = &analysis->contention.accesses;
-        if (rows_of(table, analysis) == line_accesses ? !store_line_accesses(store, table, line_accesses, err)
-                                                      : !insert_kept(store, table, analysis, err))
+        if (rows_of(table, analysis) != line_accesses
+                ? !insert_kept(store, table, analysis, err)
+                : !store->has_line_accesses && !write_line_accesses(store, line_accesses, line_accesses->count, err))
             return false;
     }
     return true;

@@ -7,6 +7,9 @@
 /* The tables that the analysis leaves alone, but for the accesses, which insert_accesses has written. */
 bool store_facts(struct store *store, struct trace *trace, GError **err);
 
+/* For the only trace of a file: follows an analysis that still runs on another thread. */
+bool store_line_accesses_meanwhile(struct store *store, const struct trace *trace, struct analysis *analysis, GError **err);
+
 /* All the rest. */
 bool store_results(struct store *store, struct trace *trace, struct analysis *analysis, const char *path,
                  const char *content_hash, GError **err);

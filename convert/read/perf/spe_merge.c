@@ -1,6 +1,6 @@
 #include "convert/read/perf/spe_merge.h"
 
-#include "convert/base/heap.h"
+#include "convert/base/tournament.h"
 #include "convert/read/perf/aux_reader.h"
 #include "convert/read/perf/spe_info.h"
 
@@ -8,16 +8,21 @@ enum {
     MEMORY_FOR_BLOCKS = 8 << 20,
     BLOCK_MIN = 2 * SPE_RECORD_MAX,
     BLOCK_MAX = 32 << 10,
-    TIME_LOOKAHEAD = 1000
+    TIME_LOOKAHEAD = 1000,
+    DECODED_AHEAD = 16,
 };
 
+/* One buffer. Several of its records are decoded at once, so that choosing the next need not wait for that. */
 struct lane {
     struct aux_reader reader;
-    struct sample next;
-    uint64_t time; /* of `next` or, if it has none, of a neighbour; UINT64_MAX in a buffer without times */
+    struct sample samples[DECODED_AHEAD];
+    uint64_t times[DECODED_AHEAD];
+    unsigned next, count;
+    uint64_t time; /* of the last sample or, if it has none, of a neighbour; UINT64_MAX in a buffer without times */
     uint64_t period;
     int32_t context; /* the tid of the latest context packet */
     uint16_t core;
+    bool ended;
 };
 
 struct spe_merge {
@@ -27,25 +32,32 @@ struct spe_merge {
     struct sample_stream stream;
     struct lane *lanes;
     uint32_t lane_count;
-    struct heap heap;
+    struct tournament tournament;
     uint64_t unconverted;
 };
 
-static enum step advance(struct spe_merge *merge, struct lane *lane, GError **err)
+/* A thread's own buffer is surest, then a context packet. Switch records help only where the record's time is
+ * known. */
+static void attribute(struct lane *lane, struct sample *sample)
 {
-    struct spe_record record;
-    uint64_t fetched = lane->reader.fetched;
-    enum step step = aux_reader_next(&lane->reader, &record, err);
-    if (G_UNLIKELY(lane->reader.fetched != fetched)) {
-        merge->recording->bytes_read += lane->reader.fetched - fetched;
-        if (step == STEP_ITEM && !recording_check(merge->recording, err))
-            return STEP_ERROR;
+    const struct aux_buffer *buffer = lane->reader.buffer;
+    if (sample->tid != NO_ID)
+        lane->context = sample->tid;
+    if (G_LIKELY(lane->context != NO_ID && (buffer->cpu != NO_ID || buffer->tid == NO_ID))) {
+        sample->tid = lane->context;
+        sample->thread_origin = THREAD_OF_CONTEXT;
+        return;
     }
-    if (G_UNLIKELY(step != STEP_ITEM))
-        return step;
+    sample->tid = buffer->tid;
+    sample->thread_origin =
+        buffer->cpu != NO_ID && lane->time != UINT64_MAX ? THREAD_ON_CPU : THREAD_OF_BUFFER;
+}
 
-    struct measurement *m = &lane->next.m;
-    spe_decode(&merge->decoder, &record, lane->core, &lane->next);
+static void decode(struct spe_merge *merge, struct lane *lane, const struct spe_record *record)
+{
+    struct sample *sample = &lane->samples[lane->count];
+    struct measurement *m = &sample->m;
+    spe_decode(&merge->decoder, record, lane->core, sample);
     m->cpu = lane->reader.buffer->cpu;
     m->period = lane->period;
     if (m->has & HAS_TICKS && merge->index.time.known) {
@@ -54,7 +66,28 @@ static enum step advance(struct spe_merge *merge, struct lane *lane, GError **er
     } else if (m->has & HAS_TICKS) {
         merge->unconverted++;
     }
-    return STEP_ITEM;
+    attribute(lane, sample);
+    lane->times[lane->count++] = lane->time;
+}
+
+static enum step refill(struct spe_merge *merge, struct lane *lane, GError **err)
+{
+    uint64_t fetched = lane->reader.fetched;
+    for (lane->next = lane->count = 0; !lane->ended && lane->count < DECODED_AHEAD;) {
+        struct spe_record record;
+        enum step step = aux_reader_next(&lane->reader, &record, err);
+        if (G_UNLIKELY(step == STEP_ERROR))
+            return step;
+        lane->ended = step == STEP_END;
+        if (!lane->ended)
+            decode(merge, lane, &record);
+    }
+    if (G_UNLIKELY(lane->reader.fetched != fetched)) {
+        merge->recording->bytes_read += lane->reader.fetched - fetched;
+        if (!recording_check(merge->recording, err))
+            return STEP_ERROR;
+    }
+    return lane->count ? STEP_ITEM : STEP_END;
 }
 
 /* A buffer's first records may lack a timestamp though later ones have it. */
@@ -86,44 +119,26 @@ static bool open_lane(struct spe_merge *merge, const struct aux_buffer *buffer, 
     lane->period = recording_event(merge->recording, (uint32_t)cpu.event)->period;
     if (!spe_decoder_core(&merge->decoder, cpu, &lane->core, err) || !find_first_time(merge, lane, err))
         return false;
-    enum step step = advance(merge, lane, err);
+    enum step step = refill(merge, lane, err);
     if (step == STEP_ITEM)
-        heap_add(&merge->heap, lane->time, lane);
+        tournament_add(&merge->tournament, *lane->times, lane);
     return step != STEP_ERROR;
-}
-
-/* A thread's own buffer is surest, then a context packet. Switch records help only where the record's time is
- * known. */
-static void attribute(struct lane *lane, struct sample *sample)
-{
-    const struct aux_buffer *buffer = lane->reader.buffer;
-    if (sample->tid != NO_ID)
-        lane->context = sample->tid;
-    if (G_LIKELY(lane->context != NO_ID && (buffer->cpu != NO_ID || buffer->tid == NO_ID))) {
-        sample->tid = lane->context;
-        sample->thread_origin = THREAD_OF_CONTEXT;
-        return;
-    }
-    sample->tid = buffer->tid;
-    sample->thread_origin =
-        buffer->cpu != NO_ID && lane->time != UINT64_MAX ? THREAD_ON_CPU : THREAD_OF_BUFFER;
 }
 
 static bool emit_until(void *state, uint64_t limit, GError **err)
 {
     struct spe_merge *merge = state;
-    while (merge->heap.count && merge->heap.nodes[0].key <= limit) {
-        struct lane *lane = merge->heap.nodes[0].stream;
-        struct sample *sample = room_for_sample(merge->recording, 0);
-        *sample = lane->next;
-        attribute(lane, sample);
-        enum step step = advance(merge, lane, err);
+    struct tournament *tournament = &merge->tournament;
+    while (tournament->count && tournament_lowest_key(tournament) <= limit) {
+        struct lane *lane = tournament_winner(tournament);
+        *room_for_sample(merge->recording, 0) = lane->samples[lane->next++];
+        enum step step = lane->next < lane->count ? STEP_ITEM : refill(merge, lane, err);
         if (step == STEP_ERROR)
             return false;
         if (step == STEP_END)
-            heap_remove(&merge->heap);
+            tournament_remove(tournament);
         else
-            heap_advance(&merge->heap, lane->time);
+            tournament_advance(tournament, lane->times[lane->next]);
     }
     return true;
 }
@@ -144,6 +159,7 @@ bool spe_merge_open(struct spe_merge **result, struct perf_file *file, struct cu
     TABLE_FOREACH (const struct aux_buffer, buffer, &merge->index.buffers)
         if (!open_lane(merge, buffer, spe_info_cpu(&info, buffer->cpu), err))
             return false;
+    tournament_begin(&merge->tournament);
     return true;
 }
 
@@ -154,7 +170,7 @@ void spe_merge_free(struct spe_merge *merge)
     for (uint32_t i = 0; i < merge->lane_count; i++)
         aux_reader_free(&merge->lanes[i].reader);
     g_free(merge->lanes);
-    heap_free(&merge->heap);
+    tournament_free(&merge->tournament);
     spe_decoder_free(&merge->decoder);
     aux_index_free(&merge->index);
     g_free(merge);
