@@ -8,6 +8,20 @@
 
 enum { BLOCK_BYTES = SMALL_BUFFERS ? 2 << 10 : 128 << 10 };
 
+enum { BLOCKS_UNDER_WAY = 16 };
+
+struct filled_block {
+    uint8_t *bytes;
+    size_t size;
+    uint64_t count; /* of the spool's items, up to the block's last */
+};
+
+struct spool_helper {
+    struct spool *spool;
+    pthread_t thread;
+    GAsyncQueue *full, *empty; /* of struct filled_block, and of their bytes */
+};
+
 void spool_init(struct spool *spool, size_t item_size, const char *folder)
 {
     *spool = (struct spool){.folder = folder, .item_size = item_size, .fd = -1};
@@ -21,8 +35,21 @@ void spool_keep_in_memory(struct spool *spool, size_t bytes)
     spool->items_in_memory = spool->memory ? bytes / BLOCK_BYTES * (BLOCK_BYTES / spool->item_size) : 0;
 }
 
+static void stop_helper(struct spool *spool)
+{
+    struct spool_helper *helper = g_steal_pointer(&spool->helper);
+    if (!helper)
+        return;
+    g_async_queue_push(helper->full, g_new0(struct filled_block, 1));
+    pthread_join(helper->thread, NULL);
+    g_async_queue_unref(helper->full);
+    g_async_queue_unref(helper->empty);
+    g_free(helper);
+}
+
 void spool_free(struct spool *spool)
 {
+    stop_helper(spool);
     if (spool->fd >= 0)
         close(spool->fd);
     g_free(spool->buffer);
@@ -31,42 +58,87 @@ void spool_free(struct spool *spool)
     pthread_cond_destroy(&spool->changed);
 }
 
-static void write_block(struct spool *spool)
+static void write_block(struct spool *spool, const struct filled_block *block)
 {
-    if (!spool->block_used || spool->error || spool->count <= spool->items_in_memory)
+    if (!block->size || spool->error || block->count <= spool->items_in_memory)
         return;
     if (spool->fd < 0)
         spool->fd = file_scratch(spool->folder);
-    uint64_t offset = (spool->count - spool->items_in_memory) * spool->item_size - spool->block_used;
-    if (spool->fd < 0 || !file_write_at(spool->fd, spool->block, spool->block_used, offset))
+    uint64_t offset = (block->count - spool->items_in_memory) * spool->item_size - block->size;
+    if (spool->fd < 0 || !file_write_at(spool->fd, block->bytes, block->size, offset))
         spool->error = errno;
 }
 
-static void publish(struct spool *spool, bool closed)
+static void publish(struct spool *spool, const struct filled_block *block, bool closed)
 {
-    write_block(spool);
-    spool->block_used = 0;
+    write_block(spool, block);
     pthread_mutex_lock(&spool->lock);
     if (!spool->error)
-        spool->published = spool->count;
+        spool->published = block->count;
     spool->closed = closed;
     pthread_mutex_unlock(&spool->lock);
     pthread_cond_broadcast(&spool->changed);
 }
 
+/* A block without bytes ends it. */
+static void *help(void *state)
+{
+    const struct spool_helper *helper = state;
+    for (;;) {
+        g_autofree struct filled_block *block = g_async_queue_pop(helper->full);
+        if (!block->bytes)
+            return NULL;
+        publish(helper->spool, block, false);
+        g_async_queue_push(helper->empty, block->bytes);
+    }
+}
+
+static void start_helper(struct spool *spool)
+{
+    struct spool_helper *helper = g_new(struct spool_helper, 1);
+    *helper = (struct spool_helper){.spool = spool, .full = g_async_queue_new(), .empty = g_async_queue_new_full(g_free)};
+    if (pthread_create(&helper->thread, NULL, help, helper) != 0) {
+        g_async_queue_unref(helper->full);
+        g_async_queue_unref(helper->empty);
+        g_free(helper);
+        return;
+    }
+    for (int i = 0; i < BLOCKS_UNDER_WAY; i++)
+        g_async_queue_push(helper->empty, g_malloc(spool->block_size));
+    spool->helper = helper;
+}
+
+static struct filled_block take_block(struct spool *spool)
+{
+    struct filled_block block = {spool->block, spool->block_used, spool->count};
+    spool->block_used = 0;
+    return block;
+}
+
 void spool_flush(struct spool *spool)
 {
-    publish(spool, false);
+    struct filled_block block = take_block(spool);
+    if (spool->helper) {
+        g_async_queue_push(spool->helper->full, g_memdup2(&block, sizeof block));
+        spool->block = spool->buffer = g_async_queue_pop(spool->helper->empty);
+        return;
+    }
+    publish(spool, &block, false);
     spool->block_size = BLOCK_BYTES / spool->item_size * spool->item_size;
-    if (spool->count < spool->items_in_memory)
+    if (spool->count < spool->items_in_memory) {
         spool->block = spool->memory + spool->count * spool->item_size;
-    else
-        spool->block = spool->buffer = spool->buffer ?: g_malloc(spool->block_size);
+        return;
+    }
+    if (spool->memory && !spool->buffer)
+        start_helper(spool);
+    spool->block = spool->buffer = spool->buffer ?: g_malloc(spool->block_size);
 }
 
 void spool_close(struct spool *spool)
 {
-    publish(spool, true);
+    struct filled_block block = take_block(spool);
+    stop_helper(spool);
+    publish(spool, &block, true);
 }
 
 bool spool_check(const struct spool *spool, GError **err)

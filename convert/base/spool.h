@@ -21,6 +21,7 @@ struct spool {
     size_t block_used, block_size;
     uint8_t *memory; /* the first items, which then are not in the file; NULL if none are kept */
     uint64_t items_in_memory; /* as many as fit */
+    struct spool_helper *helper; /* or NULL */
     int fd;
 
     pthread_mutex_t lock; /* guards the rest */
@@ -31,7 +32,8 @@ struct spool {
 };
 
 void spool_init(struct spool *spool, size_t item_size, const char *folder);
-/* Before the first item. Only spool_close may then hand on a block that is not full. */
+/* For a spool whose writer should lose little time: keeps the first items in memory, and leaves the writing of
+ * further ones to another thread. Call it before the first item, and never spool_flush. */
 void spool_keep_in_memory(struct spool *spool, size_t bytes);
 void spool_free(struct spool *spool);
 /* Makes all items so far readable. */

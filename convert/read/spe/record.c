@@ -26,11 +26,10 @@ static inline enum spe_field field_of(struct spe_packet packet)
 
 /* What the packets with each first byte give, unless they need more care. */
 static struct plain_packet {
-    uint64_t mask;
-    uint16_t bit, field; /* the first is 0 for no plain packet */
-    uint32_t index_bits;
+    uint16_t bit; /* its field's; 0 for no plain packet */
+    uint16_t index_bits;
+    uint8_t field, payload_size;
 } plain_packets[256];
-static uint8_t plain_sizes[256];
 
 __attribute__((constructor)) static void list_plain_packets(void)
 {
@@ -40,14 +39,13 @@ __attribute__((constructor)) static void list_plain_packets(void)
             continue;
         enum spe_field field = field_of((struct spe_packet){.type = header.type, .index = header.index});
         if (field != SPE_FIELDS)
-            plain_packets[byte] = (struct plain_packet){UINT64_MAX >> (64 - 8 * header.payload_size), 1U << field,
-                                                        field, field == FIELD_OP ? header.index << 8 : 0};
-        plain_sizes[byte] = 1 + header.payload_size;
+            plain_packets[byte] =
+                (struct plain_packet){1U << field, field == FIELD_OP ? header.index << 8 : 0, field, header.payload_size};
     }
 }
 
 /* Takes the usual packets, which have a short header and a known field and are not near the limit. Returns where
- * they end. */
+ * they end. A branch for each size lets the CPU guess where the next packet starts, and not wait to know. */
 static inline size_t take_plain_packets(const uint8_t *bytes, size_t at, size_t limit, struct spe_record *record)
 {
     enum { LONGEST = 9 };
@@ -56,11 +54,23 @@ static inline size_t take_plain_packets(const uint8_t *bytes, size_t at, size_t 
         const struct plain_packet *packet = &plain_packets[bytes[at]];
         if (!(packet->bit & ~present))
             break;
+        present |= packet->bit;
         uint64_t payload;
         memcpy(&payload, bytes + at + 1, sizeof payload);
-        record->values[packet->field] = (GUINT64_FROM_LE(payload) & packet->mask) | packet->index_bits;
-        present |= packet->bit;
-        at += plain_sizes[bytes[at]];
+        payload = GUINT64_FROM_LE(payload);
+        if (packet->payload_size == 8) {
+            record->values[packet->field] = payload;
+            at += 9;
+        } else if (packet->payload_size == 2) {
+            record->values[packet->field] = (uint16_t)payload;
+            at += 3;
+        } else if (packet->payload_size == 1) {
+            record->values[packet->field] = (uint8_t)payload | packet->index_bits;
+            at += 2;
+        } else {
+            record->values[packet->field] = (uint32_t)payload;
+            at += 5;
+        }
     }
     record->present = present;
     return at;
