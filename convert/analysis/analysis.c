@@ -121,44 +121,51 @@ static void *sum_accesses(void *state)
         for (size_t i = 0; i < count; i++)
             hot_addresses_add(&summing->analysis->hot_addresses, trace, &some[i]);
     }
+    hot_addresses_finish(&summing->analysis->hot_addresses);
+    summaries_finish(&summing->analysis->summaries, trace);
     return NULL;
 }
 
-bool analysis_run(struct analysis *analysis, struct trace *trace, GError **err)
+static bool find_causes(struct analysis *analysis, struct trace *trace, GError **err)
 {
     __attribute__((cleanup(spool_reader_free))) struct spool_reader rows;
     __attribute__((cleanup(pass_free))) struct pass pass = {0};
     spool_reader_init_all(&rows, &trace->accesses);
     rank_lines(trace);
-    summaries_begin(&analysis->summaries, trace);
     access_positions_init(&pass.positions);
     roles_find(&pass.roles, trace, &analysis->summaries.user_frames);
     visits_init(&pass.visits, trace, &pass.roles);
     far_loads_init(&pass.far_loads, trace, &pass.roles);
     pools_init(&pass.pools, trace);
 
-    struct summing summing = {analysis, trace};
-    pthread_t summer;
-    bool side_by_side =
-        trace->accesses.count >= WORTH_A_THREAD && pthread_create(&summer, NULL, sum_accesses, &summing) == 0;
     const struct row *row;
     for (uint64_t access = 1; !trace->recording.cancelled && (row = spool_read(&rows)); access++) {
         prefetch(trace, spool_peek(&rows, 2 * ROWS_AHEAD), spool_peek(&rows, ROWS_AHEAD));
         add_access(analysis, &pass, trace, row, access);
     }
     spool_close(&analysis->contention.accesses);
-    if (side_by_side)
-        pthread_join(summer, NULL);
-    else
-        sum_accesses(&summing);
-    hot_addresses_finish(&analysis->hot_addresses);
+    summaries_finish_positions(&analysis->summaries);
     member_uses_finish(&analysis->member_uses);
-    summaries_finish(&analysis->summaries, trace);
-    counter_sums_fill(&analysis->counter_sums, trace, analysis->summaries.bucket_ns);
     if (!trace_check(trace, err) || !recording_check(&trace->recording, err) ||
         !contention_finish(&analysis->contention, &pass.visits, &analysis->member_uses, &pass.pools, err))
         return false;
     far_loads_finish(&pass.far_loads, &pass.pools, &analysis->member_uses, pass.load_cycles);
     causes_find(&analysis->causes, &pass.pools, trace, &pass.roles, pass.load_cycles);
     return true;
+}
+
+bool analysis_run(struct analysis *analysis, struct trace *trace, GError **err)
+{
+    summaries_begin(&analysis->summaries, trace);
+    struct summing summing = {analysis, trace};
+    pthread_t summer;
+    bool side_by_side =
+        trace->accesses.count >= WORTH_A_THREAD && pthread_create(&summer, NULL, sum_accesses, &summing) == 0;
+    bool ok = find_causes(analysis, trace, err);
+    counter_sums_fill(&analysis->counter_sums, trace, analysis->summaries.bucket_ns);
+    if (side_by_side)
+        pthread_join(summer, NULL);
+    else
+        sum_accesses(&summing);
+    return ok && trace_check(trace, err) && recording_check(&trace->recording, err);
 }

@@ -172,6 +172,11 @@ static int compare_keys(const void *left, const void *right)
     return COMPARE(a->by, b->by) ?: COMPARE(a->class, b->class);
 }
 
+void summaries_finish_positions(struct summaries *summaries)
+{
+    table_sort(&summaries->tables[BY_TYPE], compare_keys);
+}
+
 /* A row of cache_levels, while its percentiles are found. */
 struct level_row {
     uint8_t key[offsetof(struct access_class, snoop)];
@@ -249,6 +254,7 @@ void summaries_finish(struct summaries *summaries, const struct trace *trace)
     find_percentiles(summaries, trace);
     table_free(&summaries->exact);
     for (int kind = 0; kind < SUMMARY_KINDS; kind++)
-        table_sort(&summaries->tables[kind], compare_keys);
+        if (kind != BY_TYPE)
+            table_sort(&summaries->tables[kind], compare_keys);
     count_as_perf_does(&summaries->c2c, trace);
 }

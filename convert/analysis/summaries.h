@@ -67,6 +67,9 @@ void summaries_free(struct summaries *summaries);
 void summaries_begin(struct summaries *summaries, struct trace *trace);
 /* Takes at most SUMMARY_BATCH accesses. */
 void summaries_add(struct summaries *summaries, const struct trace *trace, const struct row *rows, size_t count);
+void summaries_finish(struct summaries *summaries, const struct trace *trace);
+
+/* Another thread may fill the summary by type meanwhile. */
 void summaries_add_position(struct summaries *summaries, const struct trace *trace, const struct row *row,
                             uint32_t position);
-void summaries_finish(struct summaries *summaries, const struct trace *trace);
+void summaries_finish_positions(struct summaries *summaries);

@@ -6,14 +6,16 @@ WITH addresses AS (
          h.samples, h.contended, h.latency_samples, h.latency_sum
   FROM hot_address AS h JOIN code_site AS c USING (site_id) JOIN location AS l USING (location_id)
   WHERE h.trace_id = :trace_id
+), by_location AS (
+  SELECT s.location_id, sum(s.samples) AS samples, sum(s.samples * (c.contention IS NOT NULL)) AS contended,
+         sum(s.latency_samples) AS latency_samples, sum(s.latency_sum) AS latency_sum
+  FROM code_summary AS s JOIN access_class AS c USING (class_id)
+  WHERE s.trace_id = :trace_id GROUP BY s.location_id
 ), parts AS (
-  SELECT l.dso_id, l.symbol_id, NULL AS address, s.samples, s.samples * (c.contention IS NOT NULL) AS contended,
-         s.latency_samples, s.latency_sum
-  FROM code_summary AS s
+  SELECT l.dso_id, l.symbol_id, NULL AS address, s.samples, s.contended, s.latency_samples, s.latency_sum
+  FROM by_location AS s
   JOIN location AS inlined USING (location_id)
   JOIN location AS l ON l.location_id = CASE WHEN inlined.symbol_id IS NULL THEN inlined.location_id ELSE inlined.blame_id END
-  JOIN access_class AS c USING (class_id)
-  WHERE s.trace_id = :trace_id
   UNION ALL
   SELECT dso_id, NULL, address, samples, contended, latency_samples, latency_sum
   FROM addresses
