@@ -1,6 +1,9 @@
 #include "convert/base/sorter.h"
 
+#include "convert/base/memory.h"
+
 #include <string.h>
+#include <sys/mman.h>
 
 enum {
     BATCH_BYTES = SMALL_BUFFERS ? 6 << 10 : 4 << 20,
@@ -32,10 +35,17 @@ static inline uint64_t key_of(const void *item)
     return key;
 }
 
+static uint8_t *new_batch(void)
+{
+    uint8_t *batch = g_malloc(BATCH_BYTES);
+    memory_advise(batch, BATCH_BYTES, MADV_HUGEPAGE);
+    return batch;
+}
+
 void sorter_init(struct sorter *sorter, size_t item_size, const char *scratch_folder)
 {
     *sorter = (struct sorter){.item_size = item_size, .batch_capacity = BATCH_BYTES / item_size};
-    sorter->batch = g_malloc(BATCH_BYTES);
+    sorter->batch = new_batch();
     sorter->keys = g_new(struct sort_key, 2 * sorter->batch_capacity);
     spool_init(&sorter->overflow, item_size, scratch_folder);
 }
@@ -133,7 +143,7 @@ static struct run *run_in_memory(struct sorter *sorter, const struct sort_key *o
         run->order[i] = (uint32_t)order[i].index;
     if (bytes == BATCH_BYTES) {
         run->items = sorter->batch;
-        sorter->batch = g_steal_pointer(&sorter->spare) ?: g_malloc(BATCH_BYTES);
+        sorter->batch = g_steal_pointer(&sorter->spare) ?: new_batch();
     } else {
         run->items = g_memdup2(sorter->batch, bytes);
     }
@@ -177,7 +187,8 @@ void sorter_seal(struct sorter *sorter)
     if (!sorter->batch_count)
         return;
     const struct sort_key *order = sort_batch(sorter);
-    size_t used = sorter->batch_count * sorter->item_size, bytes = used >= BATCH_BYTES / 2 ? BATCH_BYTES : used;
+    size_t used = sorter->batch_count * sorter->item_size,
+           bytes = used >= BATCH_BYTES / 2 ? BATCH_BYTES : used;
     struct run *run = sorter->bytes_in_memory + bytes <= MEMORY_BYTES ? run_in_memory(sorter, order, bytes)
                                                                       : run_in_file(sorter, order);
     sorter->batch_count = 0;

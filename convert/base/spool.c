@@ -47,13 +47,19 @@ static void stop_helper(struct spool *spool)
     g_free(helper);
 }
 
-void spool_free(struct spool *spool)
+void spool_drop_items(struct spool *spool)
 {
     stop_helper(spool);
     if (spool->fd >= 0)
         close(spool->fd);
-    g_free(spool->buffer);
-    g_free(spool->memory);
+    spool->fd = -1;
+    g_clear_pointer(&spool->buffer, g_free);
+    g_clear_pointer(&spool->memory, g_free);
+}
+
+void spool_free(struct spool *spool)
+{
+    spool_drop_items(spool);
     pthread_mutex_destroy(&spool->lock);
     pthread_cond_destroy(&spool->changed);
 }
@@ -96,7 +102,8 @@ static void *help(void *state)
 static void start_helper(struct spool *spool)
 {
     struct spool_helper *helper = g_new(struct spool_helper, 1);
-    *helper = (struct spool_helper){.spool = spool, .full = g_async_queue_new(), .empty = g_async_queue_new_full(g_free)};
+    *helper = (struct spool_helper){
+        .spool = spool, .full = g_async_queue_new(), .empty = g_async_queue_new_full(g_free)};
     if (pthread_create(&helper->thread, NULL, help, helper) != 0) {
         g_async_queue_unref(helper->full);
         g_async_queue_unref(helper->empty);
@@ -194,7 +201,7 @@ bool spool_reader_fill(struct spool_reader *reader)
         items = MIN(items, spool->items_in_memory - reader->next);
         reader->block = spool->memory + reader->next * reader->item_size;
     } else if (!file_read_at(spool->fd, reader->buffer, items * reader->item_size,
-                      (reader->next - spool->items_in_memory) * reader->item_size)) {
+                             (reader->next - spool->items_in_memory) * reader->item_size)) {
         spool->error = errno;
         return false;
     }

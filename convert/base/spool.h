@@ -19,8 +19,8 @@ struct spool {
     uint8_t *block; /* the items that are not published yet: in `memory`, or else in `buffer` */
     uint8_t *buffer;
     size_t block_used, block_size;
-    uint8_t *memory; /* the first items, which then are not in the file; NULL if none are kept */
-    uint64_t items_in_memory; /* as many as fit */
+    uint8_t *memory;             /* the first items, which then are not in the file; NULL if none are kept */
+    uint64_t items_in_memory;    /* as many as fit */
     struct spool_helper *helper; /* or NULL */
     int fd;
 
@@ -32,9 +32,11 @@ struct spool {
 };
 
 void spool_init(struct spool *spool, size_t item_size, const char *folder);
-/* For a spool whose writer should lose little time: keeps the first items in memory, and leaves the writing of
- * further ones to another thread. Call it before the first item, and never spool_flush. */
+/* For a spool whose writer should lose little time: keeps the first items in memory, and leaves the writing
+ * of further ones to another thread. Call it before the first item, and never spool_flush. */
 void spool_keep_in_memory(struct spool *spool, size_t bytes);
+/* Gives back the memory and the file of a spool that will not be read again. Its count stays. */
+void spool_drop_items(struct spool *spool);
 void spool_free(struct spool *spool);
 /* Makes all items so far readable. */
 void spool_flush(struct spool *spool);
@@ -66,7 +68,7 @@ static inline void spool_add(struct spool *spool, const void *item, size_t size)
 
 struct spool_reader {
     struct spool *spool;
-    uint64_t next, end; /* the items that are still to be fetched from the file */
+    uint64_t next, end;   /* the items that are still to be fetched from the file */
     const uint8_t *block; /* in the spool's memory, or else in `buffer` */
     uint8_t *buffer;
     size_t at, filled, block_items, item_size;

@@ -6,8 +6,8 @@
 #include "convert/store/schema.h"
 #include "convert/store/write.h"
 
-/* The inputs that are decoded at once share this much for their first accesses, and so most recordings need no
- * scratch file for them. */
+/* The inputs that are decoded at once share this much for their first accesses, and so most recordings need
+ * no scratch file for them. */
 enum { MEMORY_FOR_ACCESSES = 32 << 20 };
 
 struct conversion {
@@ -53,14 +53,15 @@ static void note_outcome(struct conversion *conversion, struct job *job, uint64_
 static bool write_accesses(struct conversion *conversion, struct job *job, GError **err)
 {
     conversion->job = job;
-    return insert_accesses(&conversion->target->store, &job->trace.accesses, report_progress, conversion,
-                           err);
+    job->accesses_written =
+        insert_accesses(&conversion->target->store, &job->trace.accesses, report_progress, conversion, err);
+    return job->accesses_written;
 }
 
 /* Sets *earlier to the trace that has the input's content already, if it could be read and there is one. */
 static bool await_job(struct store *store, struct job *job, uint64_t *earlier, GError **err)
 {
-    job_join(job);
+    job_await_end(job);
     return job->error || store_find_trace(store, job->content_hash, earlier, err);
 }
 
@@ -72,7 +73,9 @@ static bool write_only_input(struct conversion *conversion, struct job *job, GEr
     if (!store_begin_bulk(store, ID_ACCESS, err) || !write_accesses(conversion, job, err) ||
         !store_end_bulk(store, ID_ACCESS, true, err))
         return false;
-    return !job_await(job, JOB_RESOLVED) || (store_facts(store, &job->trace, err) && store_line_accesses_meanwhile(store, &job->trace, &job->analysis, err));
+    return !job_await(job, JOB_RESOLVED) ||
+           (store_facts(store, &job->trace, err) &&
+            store_line_accesses_meanwhile(store, &job->trace, &job->analysis, err));
 }
 
 /* In a new file, rows are written while the input is decoded, and taken back unless it proves good and new.
@@ -106,7 +109,7 @@ static bool write_facts(struct conversion *conversion, struct job *job, uint64_t
 /* Sets *earlier for a job that was skipped. One that repeats an input which failed gets its own try. */
 static bool find_original(struct store *store, struct job *job, uint64_t *earlier, GError **err)
 {
-    job_join(job);
+    job_await_end(job);
     *earlier = job->stored_as;
     if (job->skipped && !*earlier && !store_find_trace(store, job->content_hash, earlier, err))
         return false;
@@ -122,14 +125,15 @@ static bool write_job(struct conversion *conversion, struct job *job, GError **e
     uint64_t earlier = 0;
     if (!job_await(job, JOB_DECODING) && !find_original(store, job, &earlier, err))
         return false;
-    if (job_await(job, JOB_DECODING) && !(store_begin_trace(store, err) && write_facts(conversion, job, &earlier, err)))
+    if (job_await(job, JOB_DECODING) &&
+        !(store_begin_trace(store, err) && write_facts(conversion, job, &earlier, err)))
         return false;
-    job_join(job);
+    job_await_end(job);
     if (job->error)
         return true;
-    if (!earlier &&
-        !(store_results(store, &job->trace, &job->analysis, name_of(conversion, job), job->content_hash, err) &&
-          store_labels(store, &conversion->request->labels, err)))
+    if (!earlier && !(store_results(store, &job->trace, &job->analysis, name_of(conversion, job),
+                                    job->content_hash, err) &&
+                      store_labels(store, &conversion->request->labels, err)))
         return false;
     note_outcome(conversion, job, earlier);
     return true;
@@ -162,7 +166,7 @@ static bool begin_writing(struct conversion *conversion, GQueue *running, bool a
         return target_begin_new(conversion->target, err);
     for (GList *link = running->head; link; link = link->next) {
         struct job *job = link->data;
-        job_join(job);
+        job_await_end(job);
         if (job->error && !conversion->request->keep_going)
             return fail_with_input(conversion->request, job, err);
     }

@@ -48,6 +48,8 @@ static void end(struct job *job, bool ok)
     if (!ok)
         fail_in(&job->error, input_display_name(job->path));
     reach(job, JOB_ENDED);
+    if (job->accesses_written) /* this takes a while, in which the other thread writes the rest */
+        spool_drop_items(&job->trace.accesses);
 }
 
 static void *run(void *state)
@@ -70,8 +72,8 @@ struct job *job_start(const char *path, struct job_context *context)
     trace_init(&job->trace, &context->options);
     analysis_init(&job->analysis, context->options.scratch_folder);
     /* The spools never fill up, so without a thread the same work just happens first. */
-    job->joined = pthread_create(&job->thread, NULL, run, job) != 0;
-    if (job->joined)
+    job->has_thread = pthread_create(&job->thread, NULL, run, job) == 0;
+    if (!job->has_thread)
         run(job);
     return job;
 }
@@ -95,11 +97,9 @@ void job_decode_after_all(struct job *job)
     end(job, decode(job, &job->error));
 }
 
-void job_join(struct job *job)
+void job_await_end(struct job *job)
 {
-    if (!job->joined)
-        pthread_join(job->thread, NULL);
-    job->joined = true;
+    job_await(job, JOB_ENDED);
     if (job->hash_error && !job->error) {
         job->error = g_steal_pointer(&job->hash_error);
         fail_in(&job->error, input_display_name(job->path));
@@ -109,7 +109,8 @@ void job_join(struct job *job)
 void job_free(struct job *job)
 {
     job->trace.recording.cancelled = true;
-    job_join(job);
+    if (job->has_thread)
+        pthread_join(job->thread, NULL);
     input_close(&job->input);
     g_async_queue_unref(job->stages);
     analysis_free(&job->analysis);

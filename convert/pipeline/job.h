@@ -1,5 +1,6 @@
-/* One input on its way through the reader and the second pass, on a thread of its own. Another thread may read
- * the trace's `accesses` spool and `bytes_read` meanwhile, and the rest as each stage or job_join allows. */
+/* One input on its way through the reader and the second pass, on a thread of its own. Another thread may
+ * read the trace's `accesses` spool and `bytes_read` meanwhile, and the rest as each stage or job_await_end
+ * allows. */
 #pragma once
 
 #include "convert/analysis/analysis.h"
@@ -30,21 +31,22 @@ struct job {
     struct trace trace;
     struct analysis analysis;
     char content_hash[CONTENT_HASH_SIZE];
-    bool skipped;                /* as a repeat */
-    uint64_t stored_as;          /* and the database's trace that it repeats, or 0 for an earlier input */
-    _Atomic uint64_t input_size; /* 0 until it is known */
-    GError *error;               /* names the input */
-    GError *hash_error;          /* of job_hash_meanwhile, until job_join */
-    GAsyncQueue *stages;         /* those that it has reached and that have not been awaited */
+    bool skipped;                  /* as a repeat */
+    uint64_t stored_as;            /* and the database's trace that it repeats, or 0 for an earlier input */
+    _Atomic uint64_t input_size;   /* 0 until it is known */
+    _Atomic bool accesses_written; /* for the other thread to set */
+    GError *error;                 /* names the input */
+    GError *hash_error;            /* of job_hash_meanwhile, until job_await_end */
+    GAsyncQueue *stages;           /* those that it has reached and that have not been awaited */
     enum job_stage awaited;
     pthread_t thread;
-    bool joined;
+    bool has_thread;
 };
 
 struct job *job_start(const char *path, struct job_context *context);
 /* False if the job ended without reaching the stage. */
 bool job_await(struct job *job, enum job_stage stage);
-void job_join(struct job *job);
+void job_await_end(struct job *job);
 /* Without `repeats` a job leaves its hash to another thread, which calls this once it is decoding. */
 void job_hash_meanwhile(struct job *job);
 /* Decodes a job that was skipped, on this thread. */

@@ -7,6 +7,7 @@
 
 #include <locale.h>
 #include <signal.h>
+#include <sqlite3.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -115,6 +116,7 @@ static void allow_open_files(void)
 
 int main(int argc, char **argv)
 {
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* it takes a lock for every allocation */
     reserve_stack();
     /* Arguments and output are UTF-8 whatever the user's locale. */
     setlocale(LC_CTYPE, "C.UTF-8");
