@@ -56,7 +56,7 @@ static void adapt_flat_view(struct relation *relation)
 static bool read_relations(sqlite3 *db, GPtrArray *relations, GError **err)
 {
     static const char COLUMNS[] =
-        "SELECT c.cid, m.name, own.description, CASE m.type WHEN 'view' THEN m.sql END,"
+        "SELECT c.cid, m.name, own.description, CASE WHEN m.type = 'view' AND c.cid = 0 THEN m.sql END,"
         " c.name, doc.description, c.type, c.\"notnull\", c.pk, k.\"table\", c.dflt_value"
         " FROM sqlite_master AS m JOIN pragma_table_info(m.name) AS c"
         " LEFT JOIN pragma_foreign_key_list(m.name) AS k ON k.\"from\" = c.name"

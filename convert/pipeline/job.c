@@ -12,7 +12,7 @@ const char *input_display_name(const char *path)
 
 static void reach(struct job *job, enum job_stage stage)
 {
-    g_async_queue_push(job->stages, GINT_TO_POINTER(stage));
+    g_async_queue_push(job->stages, GUINT_TO_POINTER(stage));
 }
 
 static bool decode(struct job *job, GError **err)
@@ -80,9 +80,9 @@ struct job *job_start(const char *path, struct job_context *context)
 
 bool job_await(struct job *job, enum job_stage stage)
 {
-    while (job->awaited < stage)
-        job->awaited = GPOINTER_TO_INT(g_async_queue_pop(job->stages));
-    return job->awaited == stage;
+    while (!(job->reached & (stage | JOB_ENDED)))
+        job->reached |= GPOINTER_TO_UINT(g_async_queue_pop(job->stages));
+    return job->reached & stage;
 }
 
 void job_hash_meanwhile(struct job *job)
@@ -93,7 +93,7 @@ void job_hash_meanwhile(struct job *job)
 void job_decode_after_all(struct job *job)
 {
     job->skipped = false;
-    job->awaited = JOB_STARTED;
+    job->reached = 0;
     end(job, decode(job, &job->error));
 }
 

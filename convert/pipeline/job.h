@@ -17,10 +17,9 @@ struct job_context {
 };
 
 enum job_stage {
-    JOB_STARTED,
-    JOB_DECODING, /* it was opened, and is no known repeat */
-    JOB_RESOLVED, /* the trace's tables are final, but for its lines and source lines */
-    JOB_ENDED,
+    JOB_DECODING = 1, /* it was opened, and is no known repeat */
+    JOB_RESOLVED = 2, /* the trace's tables are final, but for its lines and source lines */
+    JOB_ENDED = 4,
 };
 
 struct job {
@@ -38,7 +37,7 @@ struct job {
     GError *error;                 /* names the input */
     GError *hash_error;            /* of job_hash_meanwhile, until job_await_end */
     GAsyncQueue *stages;           /* those that it has reached and that have not been awaited */
-    enum job_stage awaited;
+    unsigned reached;              /* the others */
     pthread_t thread;
     bool has_thread;
 };
