@@ -4,11 +4,12 @@
 #include "convert/base/memory.h"
 
 #include <errno.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 enum { BLOCK_BYTES = SMALL_BUFFERS ? 2 << 10 : 128 << 10 };
 
-enum { BLOCKS_UNDER_WAY = 16 };
+enum { BLOCKS_BEFORE_HELP = 8, BLOCKS_UNDER_WAY = 16, BYTES_PREPARED = 4 << 20 };
 
 struct filled_block {
     uint8_t *bytes;
@@ -64,9 +65,14 @@ void spool_free(struct spool *spool)
     pthread_cond_destroy(&spool->changed);
 }
 
+static bool is_in_memory(const struct spool *spool, const struct filled_block *block)
+{
+    return block->count <= spool->items_in_memory;
+}
+
 static void write_block(struct spool *spool, const struct filled_block *block)
 {
-    if (!block->size || spool->error || block->count <= spool->items_in_memory)
+    if (!block->size || spool->error || is_in_memory(spool, block))
         return;
     if (spool->fd < 0)
         spool->fd = file_scratch(spool->folder);
@@ -86,6 +92,13 @@ static void publish(struct spool *spool, const struct filled_block *block, bool 
     pthread_cond_broadcast(&spool->changed);
 }
 
+/* Takes the page faults that the writer would. */
+static void prepare_memory(const struct spool *spool, const struct filled_block *block)
+{
+    size_t used = block->count * spool->item_size, room = spool->items_in_memory * spool->item_size - used;
+    memory_advise(spool->memory + used, MIN(room, BYTES_PREPARED), MADV_POPULATE_WRITE);
+}
+
 /* A block without bytes ends it. */
 static void *help(void *state)
 {
@@ -95,7 +108,10 @@ static void *help(void *state)
         if (!block->bytes)
             return NULL;
         publish(helper->spool, block, false);
-        g_async_queue_push(helper->empty, block->bytes);
+        if (is_in_memory(helper->spool, block))
+            prepare_memory(helper->spool, block);
+        else
+            g_async_queue_push(helper->empty, block->bytes);
     }
 }
 
@@ -125,20 +141,20 @@ static struct filled_block take_block(struct spool *spool)
 void spool_flush(struct spool *spool)
 {
     struct filled_block block = take_block(spool);
-    if (spool->helper) {
-        g_async_queue_push(spool->helper->full, g_memdup2(&block, sizeof block));
-        spool->block = spool->buffer = g_async_queue_pop(spool->helper->empty);
-        return;
-    }
-    publish(spool, &block, false);
     spool->block_size = BLOCK_BYTES / spool->item_size * spool->item_size;
-    if (spool->count < spool->items_in_memory) {
-        spool->block = spool->memory + spool->count * spool->item_size;
-        return;
-    }
-    if (spool->memory && !spool->buffer)
+    if (spool->memory && spool->count * spool->item_size == BLOCKS_BEFORE_HELP * spool->block_size)
         start_helper(spool);
-    spool->block = spool->buffer = spool->buffer ?: g_malloc(spool->block_size);
+    if (spool->helper)
+        g_async_queue_push(spool->helper->full, g_memdup2(&block, sizeof block));
+    else
+        publish(spool, &block, false);
+
+    if (spool->count < spool->items_in_memory)
+        spool->block = spool->memory + spool->count * spool->item_size;
+    else if (spool->helper)
+        spool->block = spool->buffer = g_async_queue_pop(spool->helper->empty);
+    else
+        spool->block = spool->buffer = spool->buffer ?: g_malloc(spool->block_size);
 }
 
 void spool_close(struct spool *spool)

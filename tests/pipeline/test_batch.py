@@ -92,6 +92,31 @@ def test_keep_going(perfmemdb, inputs, together, bad_at_the_end, tmp_path):
     assert contents(tmp_path / "all.db") == together
 
 
+@pytest.mark.parametrize("jobs", [1, 3])
+def test_a_stored_input_is_not_decoded_again(perfmemdb, convert, make_trace, inputs, jobs):
+    """Decoding SPE for a CPU that is no Arm core would fail."""
+    raw = make_trace("spe-raw", 6000)
+    db = convert(inputs[0], raw)
+    assert "no Arm core" in perfmemdb.run("convert", raw, "--cpu-model", "z16", "-o", f"{db.path}.new", status=2).stderr
+    process = perfmemdb.run("convert", inputs[2], raw, inputs[2], "--cpu-model", "z16", "--jobs", jobs, "-o", db,
+                            "--append")
+    assert re.findall(r"already, as trace (\d)", process.stderr) == ["2", "3"]
+    assert db.column("SELECT path FROM traces") == [str(path) for path in (inputs[0], raw, inputs[2])]
+
+
+def test_each_copy_of_a_bad_input_gets_its_own_error(perfmemdb, inputs, bad_at_the_end, tmp_path):
+    (tmp_path / "copy").write_bytes(bad_at_the_end.read_bytes())
+    process = perfmemdb.run("convert", bad_at_the_end, tmp_path / "copy", inputs[0], "--keep-going",
+                            "-o", tmp_path / "all.db", status=2)
+    assert f"{bad_at_the_end}: offset" in process.stderr and f"{tmp_path}/copy: offset" in process.stderr
+    assert Database(tmp_path / "all.db").column("SELECT path FROM traces") == [str(inputs[0])]
+
+
+def test_strict_refuses_a_cut_input_that_is_stored_already(perfmemdb, convert, inputs):
+    cut = perfmemdb.save(inputs[1].read_bytes()[:200_000])
+    perfmemdb.run("convert", cut, "-o", convert(cut), "--append", "--strict", status=2)
+
+
 def test_keep_going_with_nothing_good_writes_nothing(perfmemdb, tmp_path):
     perfmemdb.run("convert", tmp_path / "gone", "--keep-going", "-o", tmp_path / "all.db", status=2)
     assert list(tmp_path.iterdir()) == []
@@ -152,7 +177,7 @@ def test_stored_is_said_only_once_it_is_true(perfmemdb, inputs, bad_at_the_end, 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("jobs", [1, 8], ids=["through a scratch database", "directly"])
-def test_an_append_names_the_traces_that_it_skips(perfmemdb, convert, inputs, jobs):
+def test_an_append_names_the_traces_that_it_skips(perfmemdb, convert, make_trace, inputs, jobs):
     db = convert(*inputs[:2])
     said = perfmemdb.run("convert", inputs[1], inputs[2], inputs[2], inputs[0], "-o", db, "--append", "-j", jobs).stderr
     assert re.findall(r": stored|already, as trace \d", said) == [

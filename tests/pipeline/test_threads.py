@@ -17,6 +17,12 @@ def test_conversion(perfmemdb, convert, make_trace, tmp_path):
     assert (tmp_path / "one.db").read_bytes() == convert(*inputs, "--jobs", "7").path.read_bytes()
 
 
+def test_conversion_of_one_input(perfmemdb, convert, make_trace, tmp_path):
+    """Its tables are written while it is still analysed."""
+    perfmemdb.run("convert", make_trace("pebs"), "-o", tmp_path / "one.db", **ONE_CORE)
+    assert (tmp_path / "one.db").read_bytes() == convert(make_trace("pebs")).path.read_bytes()
+
+
 def test_export(perfmemdb, mixed_db, tmp_path):
     # Both are written to one path, since the load scripts hold it.
     perfmemdb.run("export", mixed_db, "-o", tmp_path / "export", **ONE_CORE)

@@ -48,10 +48,36 @@ static void more_than_memory_holds(G_GNUC_UNUSED void **state)
     check_stable_sort(300000, 50000, 0, true);
 }
 
+/* Few distinct keys, the highest of all among them, in runs that begin and end at any time. */
+static void adding_and_taking_in_turns(G_GNUC_UNUSED void **state)
+{
+    enum { KEYS = 5 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    GQueue serials_by_key[KEYS] = {0};
+    struct sorter sorter;
+    sorter_init(&sorter, sizeof(struct item), g_get_tmp_dir());
+    for (unsigned turn = 0, serial = 0; turn <= 500; turn++) {
+        for (int added = g_rand_int_range(random, 0, 9); added; added--) {
+            unsigned below_highest = g_rand_int(random) % KEYS;
+            *(struct item *)sorter_add(&sorter) =
+                (struct item){.key = UINT64_MAX - below_highest, .serial = ++serial};
+            g_queue_push_tail(&serials_by_key[below_highest], GUINT_TO_POINTER(serial));
+        }
+        sorter_seal(&sorter);
+        int taken = turn < 500 ? g_rand_int_range(random, 0, 9) : INT_MAX;
+        for (int lowest = KEYS - 1; lowest >= 0; lowest--)
+            for (; taken && serials_by_key[lowest].length; taken--, sorter_pop(&sorter))
+                assert_int_equal(((const struct item *)sorter_first(&sorter))->serial,
+                                 GPOINTER_TO_UINT(g_queue_pop_head(&serials_by_key[lowest])));
+    }
+    assert_null(sorter_first(&sorter));
+    sorter_free(&sorter);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(few_items),
-                                       cmocka_unit_test(keys_that_use_the_top_bits),
-                                       cmocka_unit_test(more_than_memory_holds)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(few_items), cmocka_unit_test(adding_and_taking_in_turns),
+        cmocka_unit_test(keys_that_use_the_top_bits), cmocka_unit_test(more_than_memory_holds)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -166,8 +166,10 @@ static bool is_library_record(const struct catalog *catalog, Dwarf_Die *die, con
     /* Rust's types have no file. Tuples, references and slices are the language's own. */
     if (g_strcmp0(shape->language, "Rust") == 0)
         return !shape->name || !g_ascii_isalpha(shape->name[0]) || is_rust_library_path(shape->name);
-    const char *file = declaring_file(die);
-    return (file && is_system_header(file, false)) || (shape->name && g_str_has_prefix(shape->name, "std::"));
+    if (shape->name && g_str_has_prefix(shape->name, "std::"))
+        return true;
+    const char *file = declaring_file(die); /* this makes libdw read all the lines of its unit */
+    return file && is_system_header(file, false);
 }
 
 static bool is_empty(const struct shape *shape)
