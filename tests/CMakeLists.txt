@@ -54,8 +54,8 @@ elseif(PERFMEMDB_SANITIZE)
   list(FILTER test_files EXCLUDE REGEX "/test_(fleet|fleet_upgrade|readers|benchmark|check_noise|install|real_counts)\\.py$")
   list(FILTER test_files EXCLUDE REGEX "/test_(model|model_gallery|demo|causes_of_programs|causes_by_another_model|check_programs)\\.py$")
   list(FILTER test_files EXCLUDE REGEX "/test_(dashboard|load_scripts|fleet_causes|html_causes|flat_views|ci_docs)\\.py$")
-  # A sanitizer cannot start under a limit on address space.
-  list(FILTER test_files EXCLUDE REGEX "/test_out_of_memory\\.py$")
+  # A sanitizer cannot start under a limit on address space, nor on another release's libraries.
+  list(FILTER test_files EXCLUDE REGEX "/test_(out_of_memory|newer_elfutils)\\.py$")
 endif()
 # A file's name is its test's name, so no two folders may hold the same one.
 foreach(file IN LISTS test_files)

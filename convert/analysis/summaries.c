@@ -110,8 +110,8 @@ static inline struct amounts amounts_of(const struct measurement *m)
 }
 
 /* Adds each row to the entry that has its key. The amounts follow the key in an entry. */
-__attribute__((always_inline)) static inline void add_all(struct table *table, const void *keys, size_t key_size,
-                                                          const struct row *rows, size_t count)
+__attribute__((always_inline)) static inline void
+add_all(struct table *table, const void *keys, size_t key_size, const struct row *rows, size_t count)
 {
     uint32_t ids[SUMMARY_BATCH];
     table_find_all(table, keys, key_size, count, ids);
@@ -134,24 +134,29 @@ static size_t add_to_cells(struct summaries *summaries, const struct trace *trac
     if (new_step || summaries->cells.count + most > MOST_CELLS)
         empty_cells(summaries, trace);
     if (new_step)
-        summaries->bucket_start = rows->m.time - (rows->m.time - trace->recording.first_time) % summaries->bucket_ns;
+        summaries->bucket_start =
+            rows->m.time - (rows->m.time - trace->recording.first_time) % summaries->bucket_ns;
     struct cell_key keys[SUMMARY_BATCH];
     size_t count = 0;
     for (const struct row *row = rows; count < most && !leaves_step(summaries, &row->m); row++)
-        keys[count++] = (struct cell_key){row->thread, row->data_site, row->m.cpu, row->m.source, row->m.has & HAS_TIME};
+        keys[count++] =
+            (struct cell_key){row->thread, row->data_site, row->m.cpu, row->m.source, row->m.has & HAS_TIME};
     add_all(&summaries->cells, keys, sizeof *keys, rows, count);
     return count;
 }
 
-void summaries_add(struct summaries *summaries, const struct trace *trace, const struct row *rows, size_t count)
+void summaries_add(struct summaries *summaries, const struct trace *trace, const struct row *rows,
+                   size_t count)
 {
     struct summary_key by_latency[SUMMARY_BATCH], by_chain[SUMMARY_BATCH];
     for (size_t i = 0; i < count; i++) {
         const struct measurement *m = &rows[i].m;
         uint32_t class = trace_source(trace, m->source)->class;
-        by_latency[i] = (struct summary_key){.by = m->latency | (m->has & HAS_LATENCY ? 0 : NO_LATENCY), .class = class};
-        by_chain[i] = (struct summary_key){
-            .location = trace_code_site(trace, rows[i].site)->location, .chain = rows[i].chain, .class = class};
+        by_latency[i] =
+            (struct summary_key){.by = m->latency | (m->has & HAS_LATENCY ? 0 : NO_LATENCY), .class = class};
+        by_chain[i] = (struct summary_key){.location = trace_code_site(trace, rows[i].site)->location,
+                                           .chain = rows[i].chain,
+                                           .class = class};
     }
     add_all(&summaries->exact, by_latency, sizeof *by_latency, rows, count);
     add_all(&summaries->tables[BY_CHAIN], by_chain, sizeof *by_chain, rows, count);
@@ -232,8 +237,9 @@ static void finish_by_code(struct summaries *summaries)
     TABLE_FOREACH (const struct summary_row, row, by_chain) {
         uint32_t location = row->key.location;
         add(&summaries->tables[BY_CODE], location, row->key.class, row->amounts);
-        add(&summaries->tables[BY_USER_CODE], user_frame_of(&summaries->user_frames, location, row->key.chain) ?: location,
-            row->key.class, row->amounts);
+        add(&summaries->tables[BY_USER_CODE],
+            user_frame_of(&summaries->user_frames, location, row->key.chain) ?: location, row->key.class,
+            row->amounts);
         if (row->key.chain)
             *(struct summary_row *)table_at(by_chain, ++kept) = *row;
     }

@@ -66,7 +66,8 @@ void summaries_init(struct summaries *summaries);
 void summaries_free(struct summaries *summaries);
 void summaries_begin(struct summaries *summaries, struct trace *trace);
 /* Takes at most SUMMARY_BATCH accesses. */
-void summaries_add(struct summaries *summaries, const struct trace *trace, const struct row *rows, size_t count);
+void summaries_add(struct summaries *summaries, const struct trace *trace, const struct row *rows,
+                   size_t count);
 void summaries_finish(struct summaries *summaries, const struct trace *trace);
 
 /* Another thread may fill the summary by type meanwhile. */

@@ -5,7 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* While it is set, a failed allocation in this thread returns NULL. Call nothing of GLib's meanwhile. */
+/* While it is set, a failed allocation in this thread returns NULL. Of GLib, call only g_try_malloc
+ * meanwhile. */
 extern _Thread_local bool memory_may_run_out;
 
 /* Many megabytes that will be filled from the start, on huge pages if the system has them; or NULL. Free them

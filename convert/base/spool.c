@@ -95,8 +95,10 @@ static void publish(struct spool *spool, const struct filled_block *block, bool 
 /* Takes the page faults that the writer would. */
 static void prepare_memory(const struct spool *spool, const struct filled_block *block)
 {
+#ifdef MADV_POPULATE_WRITE
     size_t used = block->count * spool->item_size, room = spool->items_in_memory * spool->item_size - used;
     memory_advise(spool->memory + used, MIN(room, BYTES_PREPARED), MADV_POPULATE_WRITE);
+#endif
 }
 
 /* A block without bytes ends it. */

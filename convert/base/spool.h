@@ -1,6 +1,6 @@
-/* A sequence of equal-sized items in a scratch file. One thread appends; any thread may read,
- * also while it grows. It is how rows pass between stages in constant memory, and since it never
- * fills up, a fast stage never waits for a slow one. */
+/* A sequence of equal-sized items in a scratch file, or at first in memory. One thread appends; any thread
+ * may read, also while it grows. It is how rows pass between stages in constant memory, and since it never
+ * fills up, the writer never waits for a reader. */
 #pragma once
 
 #include "convert/base/error.h"

@@ -92,7 +92,8 @@ static inline uint64_t table_word_at(const void *key, size_t at)
 
 static inline uint64_t table_key_part(uint64_t value, size_t offset, size_t size)
 {
-    return (value & UINT64_MAX >> (64 - 8 * size)) << 8 * (G_BYTE_ORDER == G_BIG_ENDIAN ? 8 - offset - size : offset);
+    return (value & UINT64_MAX >> (64 - 8 * size))
+           << 8 * (G_BYTE_ORDER == G_BIG_ENDIAN ? 8 - offset - size : offset);
 }
 
 /* Each word has a multiplier of its own, so that the products need not wait for each other. */
@@ -131,7 +132,8 @@ __attribute__((always_inline)) static inline uint32_t table_find(const struct ta
 }
 
 /* The entry with this key, or NULL. */
-__attribute__((always_inline)) static inline void *table_lookup(const struct table *table, const void *key, size_t key_size)
+__attribute__((always_inline)) static inline void *table_lookup(const struct table *table, const void *key,
+                                                                size_t key_size)
 {
     uint32_t id = table_find(table, key, key_size);
     return id ? table_at(table, id) : NULL;

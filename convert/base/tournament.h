@@ -1,5 +1,6 @@
 /* Picks, among sorted streams, the one whose next item has the smallest key. Of equal keys, the stream that
- * was added first wins. It is a tree of losers, since replaying that needs no branch that depends on a key. */
+ * was added first wins. It is a tree of losers, since replaying that needs no branch that depends on a key.
+ */
 #pragma once
 
 #include <stdbool.h>
@@ -14,11 +15,12 @@ enum { RANK_OF_ENDED = 1 << 30 };
 
 /* All zero is an empty one. */
 struct tournament {
-    struct contestant *losers; /* the winner is the first, and the match at n follows those at 2n and 2n + 1 */
+    struct contestant
+        *losers; /* the winner is the first, and the match at n follows those at 2n and 2n + 1 */
     struct entry_of_stream {
         void *stream; /* NULL once it has run out */
         uint64_t key; /* of one that has been added since the last tournament_begin */
-    } *streams;
+    } * streams;
     uint32_t places, playing; /* in `streams`, and in `losers` */
     uint32_t count;           /* of the streams that have not run out */
 };

@@ -9,9 +9,9 @@
 
 struct recording_options {
     const char *scratch_folder;
-    const char *cpu_model;   /* or NULL */
-    const char *recorded_at; /* as from utc_text, or NULL */
-    uint32_t line_size;      /* or 0 */
+    const char *cpu_model;      /* or NULL */
+    const char *recorded_at;    /* as from utc_text, or NULL */
+    uint32_t line_size;         /* or 0 */
     size_t memory_for_accesses; /* before they go to a scratch file */
     bool strict, embed_source;
 };
@@ -107,8 +107,8 @@ bool recording_allows(struct recording *recording, uint64_t count, uint64_t limi
 /* False once records can no longer be kept. A reader calls it every few thousand, and then stops. */
 bool recording_check(struct recording *recording, GError **err);
 
-/* Emits the sample that the caller then puts here, before it emits or checks anything else. Samples with a time
- * may come out of order: they are held until a round or the input ends. With 0 its turn has come. */
+/* Emits the sample that the caller then puts here, before it emits or checks anything else. Samples with a
+ * time may come out of order: they are held until a round or the input ends. With 0 its turn has come. */
 static inline struct sample *room_for_sample(struct recording *recording, uint64_t time)
 {
     return recording->sink.room_for_sample(recording->sink.state, time);

@@ -61,7 +61,8 @@ struct sample {
 };
 
 /* Fills all but the measurement. An initializer would clear the whole sample first, which is slow. */
-static inline void sample_set_origin(struct sample *sample, uint64_t ip, int32_t pid, int32_t tid, enum cpu_mode mode)
+static inline void sample_set_origin(struct sample *sample, uint64_t ip, int32_t pid, int32_t tid,
+                                     enum cpu_mode mode)
 {
     sample->ip = ip;
     sample->chain_cookie = sample->chain = sample->cgroup = 0;

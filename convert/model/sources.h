@@ -60,8 +60,9 @@ void sources_free(struct sources *sources);
 static inline uint32_t sources_find(const struct sources *sources, const struct source_key *key)
 {
     const uint64_t words[sizeof *key / 8] = {key->word, key->detail,
-                              KEY_PART(*key, event) | KEY_PART(*key, spe_op) | KEY_PART(*key, spe_core) |
-                                  KEY_PART(*key, exception_level) | KEY_PART(*key, flags)};
+                                             KEY_PART(*key, event) | KEY_PART(*key, spe_op) |
+                                                 KEY_PART(*key, spe_core) | KEY_PART(*key, exception_level) |
+                                                 KEY_PART(*key, flags)};
     return table_find(&sources->sources, words, sizeof words);
 }
 

@@ -87,16 +87,20 @@ static void *unpack_in_turn(void *state)
     return NULL;
 }
 
-/* libelf lets a program replace a section's data, and leaves the new buffer for it to free. */
+/* libelf lets a program replace a section's data, and leaves the new buffer for it to free. Older releases of
+ * libdw ask for the section's converted data, and newer ones for its raw data. */
 static void replace_data(struct elf_file *file, const struct packed_section *unpacked)
 {
     GElf_Shdr header;
+    Elf_Data *raw = elf_rawdata(unpacked->section, NULL);
     g_ptr_array_add(file->unpacked, unpacked->bytes);
     *unpacked->data = (Elf_Data){.d_buf = unpacked->bytes,
                                  .d_type = ELF_T_BYTE,
                                  .d_version = EV_CURRENT,
                                  .d_size = unpacked->size,
                                  .d_align = 1};
+    if (raw)
+        *raw = *unpacked->data;
     gelf_getshdr(unpacked->section, &header);
     header.sh_flags &= ~(uint64_t)SHF_COMPRESSED;
     header.sh_size = unpacked->size;

@@ -40,7 +40,7 @@ static void note_outcome(struct conversion *conversion, struct job *job, uint64_
                                     .trace_id = earlier ?: store_trace_id(&conversion->target->store),
                                     .repeated = earlier,
                                     .was_stored_before = job->stored_as,
-                                    .is_stat = recording_is_stat(&trace->recording),
+                                    .is_stat = !earlier && recording_is_stat(&trace->recording),
                                     .accesses = trace->accesses.count,
                                     .other_samples = trace->other_samples.count,
                                     .readings = trace->readings.count,
@@ -106,12 +106,13 @@ static bool write_facts(struct conversion *conversion, struct job *job, uint64_t
     return job->error || *earlier || store_facts(&conversion->target->store, &job->trace, err);
 }
 
-/* Sets *earlier for a job that was skipped. One that repeats an input which failed gets its own try. */
-static bool find_original(struct store *store, struct job *job, uint64_t *earlier, GError **err)
+/* Sets *earlier for a job that was skipped. It is decoded after all if it repeats an input that failed, or a
+ * trace that has been deleted since. */
+static bool find_original(struct target *target, struct job *job, uint64_t *earlier, GError **err)
 {
     job_await_end(job);
-    *earlier = job->stored_as;
-    if (job->skipped && !*earlier && !store_find_trace(store, job->content_hash, earlier, err))
+    *earlier = target->in_place ? 0 : job->stored_as;
+    if (job->skipped && !*earlier && !store_find_trace(&target->store, job->content_hash, earlier, err))
         return false;
     if (job->skipped && !*earlier)
         job_decode_after_all(job);
@@ -123,7 +124,7 @@ static bool write_job(struct conversion *conversion, struct job *job, GError **e
 {
     struct store *store = &conversion->target->store;
     uint64_t earlier = 0;
-    if (!job_await(job, JOB_DECODING) && !find_original(store, job, &earlier, err))
+    if (!job_await(job, JOB_DECODING) && !find_original(conversion->target, job, &earlier, err))
         return false;
     if (job_await(job, JOB_DECODING) &&
         !(store_begin_trace(store, err) && write_facts(conversion, job, &earlier, err)))
@@ -164,9 +165,13 @@ static bool begin_writing(struct conversion *conversion, GQueue *running, bool a
 {
     if (!conversion->target->exists || !all_running)
         return target_begin_new(conversion->target, err);
+    bool any_failed = false;
     for (GList *link = running->head; link; link = link->next) {
         struct job *job = link->data;
         job_await_end(job);
+        if (any_failed && job->skipped && !job->stored_as)
+            job_decode_after_all(job);
+        any_failed |= job->error != NULL;
         if (job->error && !conversion->request->keep_going)
             return fail_with_input(conversion->request, job, err);
     }
@@ -177,9 +182,8 @@ static bool run_jobs(struct conversion *conversion, GError **err)
 {
     const struct convert_request *request = conversion->request;
     const struct target *target = conversion->target;
-    /* With --strict, an input that was stored in spite of damage must still be refused. */
     struct repeats repeats;
-    repeats_init(&repeats, target->exists && !request->recording.strict ? request->output.path : NULL);
+    repeats_init(&repeats, target->exists ? request->output.path : NULL);
     struct job_context context = {.options = request->recording,
                                   .repeats = request->inputs[1] || target->exists ? &repeats : NULL};
     context.options.scratch_folder = target->folder;

@@ -10,7 +10,7 @@
 struct input_outcome {
     const char *input; /* its name for messages */
     uint64_t trace_id;
-    bool repeated; /* the database had it already, as that trace */
+    bool repeated;          /* the database had it already, as that trace */
     bool was_stored_before; /* and had it when the conversion began */
     bool is_stat;
     uint64_t accesses, other_samples, readings, contended_lines;

@@ -38,8 +38,9 @@ static bool decode(struct job *job, GError **err)
 static bool decode_unless_repeated(struct job *job, bool opened, GError **err)
 {
     bool hashed = opened && input_hash(&job->input, job->content_hash, err);
-    job->skipped =
-        repeats_check(job->context->repeats, job->place, hashed ? job->content_hash : NULL, &job->stored_as);
+    /* With --strict, damage must be refused also in a repeat. */
+    const char *hash = hashed && !job->context->options.strict ? job->content_hash : NULL;
+    job->skipped = repeats_check(job->context->repeats, job->place, hash, &job->stored_as);
     return hashed && (job->skipped || decode(job, err));
 }
 
@@ -93,6 +94,7 @@ void job_hash_meanwhile(struct job *job)
 void job_decode_after_all(struct job *job)
 {
     job->skipped = false;
+    job->stored_as = 0;
     job->reached = 0;
     end(job, decode(job, &job->error));
 }

@@ -7,7 +7,9 @@ static void add_stored_traces(struct repeats *repeats, const char *path)
     g_autoptr(sqlite3) db = NULL;
     g_autoptr(sqlite3_stmt) rows = NULL;
     if (!open_without_waiting(path, &db, NULL) ||
-        !database_prepare(db, "SELECT content_hash, trace_id FROM trace WHERE content_hash IS NOT NULL ORDER BY 2", &rows, NULL))
+        !database_prepare(
+            db, "SELECT content_hash, trace_id FROM trace WHERE content_hash IS NOT NULL ORDER BY 2", &rows,
+            NULL))
         return;
     while (sqlite3_step(rows) == SQLITE_ROW)
         g_hash_table_insert(repeats->seen, g_strdup((const char *)sqlite3_column_text(rows, 0)),

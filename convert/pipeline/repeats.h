@@ -18,6 +18,7 @@ struct repeats {
 void repeats_init(struct repeats *repeats, const char *database);
 void repeats_free(struct repeats *repeats);
 
-/* Every input calls this once, with its place among them from 0, and waits for those before it. `hash` is NULL
- * if it cannot be read. For a repeat, *trace_id becomes the trace in the database, or 0. */
+/* Every input calls this once, with its place among them from 0, and waits for those before it. `hash` is
+ * NULL if it is to be decoded in any case. For a repeat, *trace_id becomes the trace in the database, or 0.
+ */
 bool repeats_check(struct repeats *repeats, unsigned place, const char *hash, uint64_t *trace_id);

@@ -59,7 +59,8 @@ static inline uint32_t address_map_find_cached(const struct map_forest *forest, 
                                                uint64_t address, struct span_cache *cache)
 {
     enum { REGION_BITS = 16 };
-    struct cached_span *cached = &cache->spans[((address >> REGION_BITS) + map->version) * 0x9e3779b97f4a7c15 >> 56];
+    struct cached_span *cached =
+        &cache->spans[((address >> REGION_BITS) + map->version) * 0x9e3779b97f4a7c15 >> 56];
     if (G_UNLIKELY(cached->version != map->version || address < cached->first || address > cached->last)) {
         struct map_span span = address_map_span(forest, map, address);
         *cached = (struct cached_span){span.first, span.last, span.mapping, map->version};

@@ -112,27 +112,30 @@ static inline uint32_t mapping_at(struct code_sites *code, const struct process 
     const struct tasks *tasks = code->tasks;
     if (mode == MODE_GUEST)
         return 0;
-    uint32_t id =
-        mode == MODE_KERNEL ? 0 : address_map_find_cached(&tasks->forest, &process->map, ip, &code->user_spans);
+    uint32_t id = mode == MODE_KERNEL
+                      ? 0
+                      : address_map_find_cached(&tasks->forest, &process->map, ip, &code->user_spans);
     if (!id && mode != MODE_USER)
         id = address_map_find_cached(&tasks->forest, &tasks->kernel, ip, &code->kernel_spans);
     return id;
 }
 
-static uint32_t mapping_of(struct code_sites *code, const struct process *process, uint64_t ip, enum cpu_mode mode)
+static uint32_t mapping_of(struct code_sites *code, const struct process *process, uint64_t ip,
+                           enum cpu_mode mode)
 {
     uint32_t id = mapping_at(code, process, ip, mode);
     return id ? tasks_mapping(code->tasks, id)->first_alike ?: first_alike(code, id) : 0;
 }
 
-static inline struct site_key key_of_sample(const struct trace *trace, const struct sample *sample, uint32_t mapping)
+static inline struct site_key key_of_sample(const struct trace *trace, const struct sample *sample,
+                                            uint32_t mapping)
 {
-    return (struct site_key){
-        .ip = sample->ip,
-        .mapping = mapping,
-        .page_shift = sample->m.code_page_shift,
-        .inexact = !(sample->m.has & HAS_EXACT_IP) && trace_source(trace, sample->m.source)->class,
-        .has_ip = sample->m.has & HAS_IP};
+    return (struct site_key){.ip = sample->ip,
+                             .mapping = mapping,
+                             .page_shift = sample->m.code_page_shift,
+                             .inexact = !(sample->m.has & HAS_EXACT_IP) &&
+                                        trace_source(trace, sample->m.source)->class,
+                             .has_ip = sample->m.has & HAS_IP};
 }
 
 uint32_t code_site_of(struct code_sites *code, const struct process *process, const struct sample *sample)
@@ -150,7 +153,8 @@ void code_sites_find_known(struct code_sites *code, struct batch *batch)
         const struct sample *sample = &batch->samples[i];
         const struct process *process = tasks_process(code->tasks, batch->processes[i]);
         uint32_t id = sample->m.has & HAS_IP ? mapping_at(code, process, sample->ip, sample->mode) : 0;
-        keys[i] = key_of_sample(code->trace, sample, id ? tasks_mapping(code->tasks, id)->first_alike ?: id : 0);
+        keys[i] =
+            key_of_sample(code->trace, sample, id ? tasks_mapping(code->tasks, id)->first_alike ?: id : 0);
     }
     table_find_all(&code->keys, keys, sizeof *keys, batch->count, batch->sites);
 }

@@ -83,8 +83,10 @@ static uint32_t add_site(struct data_sites *data, const struct data_site_key *ke
 
 /* The address decides, not the CPU's mode: the kernel reads and writes user memory too.
  * Returns whether it could be that of static data. */
-__attribute__((always_inline)) static inline bool find_mapping(struct data_sites *data, const struct process *process,
-                                const struct sample *sample, struct data_object *object)
+__attribute__((always_inline)) static inline bool find_mapping(struct data_sites *data,
+                                                               const struct process *process,
+                                                               const struct sample *sample,
+                                                               struct data_object *object)
 {
     const struct tasks *tasks = data->tasks;
     uint64_t addr = sample->m.addr;
@@ -134,8 +136,10 @@ static void find_static(struct data_sites *data, const struct process *process, 
 }
 
 /* Fills the key, but for any variable. Returns whether the address could be that of one. */
-__attribute__((always_inline)) static inline bool begin_key(struct data_sites *data, const struct process *process,
-                             const struct sample *sample, struct data_site_key *key)
+__attribute__((always_inline)) static inline bool begin_key(struct data_sites *data,
+                                                            const struct process *process,
+                                                            const struct sample *sample,
+                                                            struct data_site_key *key)
 {
     *key = (struct data_site_key){.object = {.memory_node = NO_ID, .page_shift = sample->m.data_page_shift}};
     if (sample->m.has & HAS_PHYS_ADDR)

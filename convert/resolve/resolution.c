@@ -112,7 +112,7 @@ struct resolution *resolution_begin(struct trace *trace, struct resolver *resolv
     dsos_init(&resolution->dsos, &resolution->tasks, resolver);
     sample_rows_init(&resolution->rows, &resolution->dsos);
     trace->recording.sink = (struct record_sink){.room_for_sample = place_sample,
-.hold_change = hold_change,
+                                                 .hold_change = hold_change,
                                                  .hold_dump = hold_dump,
                                                  .add_reading = add_reading,
                                                  .release = release,

@@ -2,9 +2,10 @@
 
 void sample_rows_init(struct sample_rows *rows, struct dsos *dsos)
 {
-    *rows = (struct sample_rows){.trace = dsos->trace,
-                                 .tasks = dsos->tasks,
-                                 .user_chains = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL)};
+    *rows =
+        (struct sample_rows){.trace = dsos->trace,
+                             .tasks = dsos->tasks,
+                             .user_chains = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL)};
     code_sites_init(&rows->code, dsos);
     chains_init(&rows->chains, &rows->code);
     held_dumps_init(&rows->dumps, rows->trace->recording.options->scratch_folder);

@@ -53,7 +53,7 @@ struct bulk_table {
     uint32_t root_page, page_size;
     uint8_t file_header[FILE_HEADER_SIZE];
     struct position now, resumed;
-    uint8_t *record; /* of the row that has been begun */
+    uint8_t *record;     /* of the row that has been begun */
     struct table leaves; /* of struct child */
     uint32_t leaves_when_resumed;
     uint32_t batched; /* pages that are still to be written; they are the file's last */
@@ -182,7 +182,8 @@ bool bulk_end_row(struct bulk_table *table, struct bulk_row row)
         memmove(cell + 1, cell, size++);
         put_varint(cell, record_size);
     }
-    if (G_UNLIKELY(LEAF_HEADER_SIZE + POINTER_SIZE * (leaf->cells + 1) + leaf->used + size > table->page_size)) {
+    if (G_UNLIKELY(LEAF_HEADER_SIZE + POINTER_SIZE * (leaf->cells + 1) + leaf->used + size >
+                   table->page_size)) {
         append_leaf(table);
         memmove(leaf->bytes, cell, size);
     }

@@ -17,8 +17,8 @@ struct walk {
 };
 
 /* The value of a column that holds a trace's id, another id or a number. */
-__attribute__((always_inline)) static inline int64_t integer_of(const struct store *store,
-                                                                const struct column *column, const void *source)
+__attribute__((always_inline)) static inline int64_t
+integer_of(const struct store *store, const struct column *column, const void *source)
 {
     if (column->kind == COLUMN_TRACE_ID)
         return (int64_t)store_trace_id(store);
@@ -93,8 +93,9 @@ bool insert_spool(struct store *store, const struct table_description *table, st
 
 /* The same as fill_row for a table of integers. Inlined with columns that the compiler can see, it is
  * straight code. */
-__attribute__((always_inline)) static inline bool
-append_in_bulk(const struct store *store, const struct column *columns, unsigned count, const struct row *sample)
+__attribute__((always_inline)) static inline bool append_in_bulk(const struct store *store,
+                                                                 const struct column *columns, unsigned count,
+                                                                 const struct row *sample)
 {
     struct bulk_table *table = store->bulk[columns[0].id_of];
     struct bulk_row row = bulk_begin_row(table, count);

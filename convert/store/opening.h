@@ -17,5 +17,6 @@ bool check_can_write(const char *path, GError **err);
 /* Opens any file, and reads nothing yet. Close the connection after a failure too. */
 bool open_unchecked(const char *path, int flags, sqlite3 **db, GError **err);
 
-/* For a file that may be written to. A statement fails if the file is locked. Close *db after a failure too. */
+/* For a file that may be written to. A statement fails if the file is locked. Close *db after a failure too.
+ */
 bool open_without_waiting(const char *path, sqlite3 **db, GError **err);

@@ -93,7 +93,8 @@ bool store_analysis(struct store *store, struct analysis *analysis, enum origin 
             continue;
         if (rows_of(table, analysis) != line_accesses
                 ? !insert_kept(store, table, analysis, err)
-                : !store->has_line_accesses && !write_line_accesses(store, line_accesses, line_accesses->count, err))
+                : !store->has_line_accesses &&
+                      !write_line_accesses(store, line_accesses, line_accesses->count, err))
             return false;
     }
     return true;
@@ -119,11 +120,13 @@ bool store_facts(struct store *store, struct trace *trace, GError **err)
 }
 
 bool store_results(struct store *store, struct trace *trace, struct analysis *analysis, const char *path,
-                 const char *content_hash, GError **err)
+                   const char *content_hash, GError **err)
 {
     struct trace_row row = {
         .path = path, .content_hash = content_hash, .bucket_ns = analysis->summaries.bucket_ns};
-    return store_own_row(store, trace, row, err) && insert_kept(store, table_named("source_text"), trace, err) && store_analysis(store, analysis, ORIGIN_FACT, err) &&
+    return store_own_row(store, trace, row, err) &&
+           insert_kept(store, table_named("source_text"), trace, err) &&
+           store_analysis(store, analysis, ORIGIN_FACT, err) &&
            store_analysis(store, analysis, ORIGIN_ACCESSES, err) &&
            store_analysis(store, analysis, ORIGIN_READINGS, err) &&
            (!trace->readings.count || store_counter_meanings(store, trace, err)) &&

@@ -1,4 +1,4 @@
-/* Writes a finished trace, and its analysis. */
+/* Writes a trace, and its analysis. */
 #pragma once
 
 #include "convert/analysis/analysis.h"
@@ -8,11 +8,12 @@
 bool store_facts(struct store *store, struct trace *trace, GError **err);
 
 /* For the only trace of a file: follows an analysis that still runs on another thread. */
-bool store_line_accesses_meanwhile(struct store *store, const struct trace *trace, struct analysis *analysis, GError **err);
+bool store_line_accesses_meanwhile(struct store *store, const struct trace *trace, struct analysis *analysis,
+                                   GError **err);
 
 /* All the rest. */
 bool store_results(struct store *store, struct trace *trace, struct analysis *analysis, const char *path,
-                 const char *content_hash, GError **err);
+                   const char *content_hash, GError **err);
 
 /* Adds the table's struct label to the trace that was written last. */
 bool store_labels(struct store *store, const struct table *labels, GError **err);

@@ -110,7 +110,8 @@ static void store_and_report(struct trace *trace, struct analysis *analysis)
         open_store();
     require(database_exec(store.db, "BEGIN", &err) && store_begin_trace(&store, &err) &&
                 insert_accesses(&store, &trace->accesses, ignore_progress, NULL, &err) &&
-                store_facts(&store, trace, &err) && store_results(&store, trace, analysis, "input", "hash", &err),
+                store_facts(&store, trace, &err) &&
+                store_results(&store, trace, analysis, "input", "hash", &err),
             &err);
     read_views();
     require(database_exec(store.db, "ROLLBACK", &err), &err);

@@ -1,5 +1,6 @@
 """Many inputs in one database: labels, appends, merges, retries and bad inputs."""
 
+import gzip
 import re
 import sqlite3
 import subprocess
@@ -115,6 +116,11 @@ def test_each_copy_of_a_bad_input_gets_its_own_error(perfmemdb, inputs, bad_at_t
 def test_strict_refuses_a_cut_input_that_is_stored_already(perfmemdb, convert, inputs):
     cut = perfmemdb.save(inputs[1].read_bytes()[:200_000])
     perfmemdb.run("convert", cut, "-o", convert(cut), "--append", "--strict", status=2)
+
+
+def test_strict_refuses_a_cut_copy_of_a_whole_input(perfmemdb, inputs, tmp_path):
+    cut = perfmemdb.save(gzip.compress(inputs[0].read_bytes())[:-4])
+    assert str(cut) in perfmemdb.run("convert", inputs[0], cut, "--strict", "-o", tmp_path / "a.db", status=2).stderr
 
 
 def test_keep_going_with_nothing_good_writes_nothing(perfmemdb, tmp_path):

@@ -61,6 +61,7 @@ class Perfmemdb:
         """Run the command and require that exit status, unless it is None. `options` go to subprocess.run."""
         defaults = dict(stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8", timeout=TIMEOUT)
         process = subprocess.run([self.path, *map(str, arguments)], **defaults | options)
+        assert "-CRITICAL **" not in str(process.stderr), process.stderr
         assert status is None or process.returncode == status, f"exit status {process.returncode}: {process.stderr}"
         return process
 

@@ -44,5 +44,7 @@ bool perf_read_stat_record(struct perf_counts *counts, struct perf_file *file, s
 bool perf_finish_stat(struct perf_counts *counts, struct perf_file *file, GError **err);
 
 /* What a sample brings along: the values of its group, or IBM Z counter sets. */
-void perf_read_group(struct perf_counts *counts, struct perf_file *file, const struct perf_sample *sample, struct cursor values);
-void perf_read_counter_sets(struct perf_counts *counts, struct recording *recording, const struct perf_sample *sample, struct cursor raw);
+void perf_read_group(struct perf_counts *counts, struct perf_file *file, const struct perf_sample *sample,
+                     struct cursor values);
+void perf_read_counter_sets(struct perf_counts *counts, struct recording *recording,
+                            const struct perf_sample *sample, struct cursor raw);

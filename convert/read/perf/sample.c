@@ -51,7 +51,8 @@ static void take_stack(struct cursor *c, struct stack_dump *dump)
     dump->stack = cursor_take(&room, filled);
 }
 
-void perf_take_variable_fields(struct cursor *c, const struct perf_attr *attr, struct perf_variable_fields *fields)
+void perf_take_variable_fields(struct cursor *c, const struct perf_attr *attr,
+                               struct perf_variable_fields *fields)
 {
     uint64_t type = attr->sample_type;
     *fields = (struct perf_variable_fields){0};

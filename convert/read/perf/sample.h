@@ -23,7 +23,8 @@ struct perf_variable_fields {
     struct stack_dump dump;
 };
 
-void perf_take_variable_fields(struct cursor *c, const struct perf_attr *attr, struct perf_variable_fields *fields);
+void perf_take_variable_fields(struct cursor *c, const struct perf_attr *attr,
+                               struct perf_variable_fields *fields);
 struct stack_dump perf_take_registers(struct cursor *c, uint64_t mask);
 
 /* The size of a u64 for each set bit. */
@@ -46,7 +47,8 @@ static inline int32_t id_if(struct cursor *c, uint64_t present)
 }
 
 /* All events of a file keep their id in the same place, however their layouts differ otherwise. */
-__attribute__((always_inline)) static inline const struct perf_attr *attr_of_sample(const struct perf_file *file, struct cursor body)
+__attribute__((always_inline)) static inline const struct perf_attr *
+attr_of_sample(const struct perf_file *file, struct cursor body)
 {
     if (file->attrs.count <= 1)
         return perf_attr_by_id(file, 0);
@@ -60,7 +62,9 @@ enum perf_parse { PERF_PARSED, PERF_UNKNOWN_EVENT, PERF_TOO_SHORT };
 
 /* Leaves `variable` alone unless the event has VARIABLE_FIELDS. The stored order is not that of the
  * sample_type bits. This is inline so that the fields can stay in registers. */
-__attribute__((always_inline)) static inline enum perf_parse perf_sample_parse(const struct perf_file *file, struct cursor body, struct perf_sample *sample, struct perf_variable_fields *variable)
+__attribute__((always_inline)) static inline enum perf_parse
+perf_sample_parse(const struct perf_file *file, struct cursor body, struct perf_sample *sample,
+                  struct perf_variable_fields *variable)
 {
     const struct perf_attr *attr = sample->attr = attr_of_sample(file, body);
     if (G_UNLIKELY(!attr))

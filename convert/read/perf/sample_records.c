@@ -43,12 +43,13 @@ static uint64_t read_ibs(struct cursor raw, struct measurement *m)
     return ibs_source_bits(&registers);
 }
 
-__attribute__((always_inline)) static inline uint32_t source_of(struct recording *recording, const struct perf_sample *in,
-                                 uint64_t detail, bool has_address)
+__attribute__((always_inline)) static inline uint32_t
+source_of(struct recording *recording, const struct perf_sample *in, uint64_t detail, bool has_address)
 {
     const struct perf_attr *attr = in->attr;
     bool may_access = !attr->no_accesses && !(attr->injected && injected_is_branch_or_instruction(attr));
-    uint8_t flags = (attr->sample_type & SAMPLE_DATA_SRC ? SOURCE_DATA_SRC : 0) | has_address * SOURCE_ADDRESS;
+    uint8_t flags =
+        (attr->sample_type & SAMPLE_DATA_SRC ? SOURCE_DATA_SRC : 0) | has_address * SOURCE_ADDRESS;
     struct source_key key = {.word = may_access ? in->data_src : 0,
                              .detail = detail,
                              .event = attr->event,
@@ -85,8 +86,10 @@ static inline bool is_timed(const struct perf_sample *in)
 }
 
 /* In a perf sample an address or weight of zero means that none was recorded. */
-__attribute__((always_inline)) static inline void fill(struct recording *recording, struct sample *out, const struct perf_sample *in,
-                        const struct perf_variable_fields *variable, uint16_t misc)
+__attribute__((always_inline)) static inline void fill(struct recording *recording, struct sample *out,
+                                                       const struct perf_sample *in,
+                                                       const struct perf_variable_fields *variable,
+                                                       uint16_t misc)
 {
     const struct perf_attr *attr = in->attr;
     uint64_t type = attr->sample_type;
@@ -141,7 +144,8 @@ read_sample(struct perf_reader *reader, const struct perf_record *record, bool b
     if (G_UNLIKELY(in.attr->sample_type & (SAMPLE_READ | SAMPLE_RAW)))
         read_counts(reader, in, &variable);
     struct sample copy;
-    struct sample *out = in.attr->injected ? &copy : room_for_sample(reader->recording, is_timed(&in) ? in.time : 0);
+    struct sample *out =
+        in.attr->injected ? &copy : room_for_sample(reader->recording, is_timed(&in) ? in.time : 0);
     fill(reader->recording, out, &in, &variable, record->misc);
     if (G_UNLIKELY(in.attr->injected))
         injected_add(&reader->injected, reader->recording, in.attr, out, spe_merge_has_data(reader->spe));

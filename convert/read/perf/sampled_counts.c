@@ -18,7 +18,8 @@ static void skip_times(struct cursor *c, uint64_t format)
 }
 
 /* Like perf, this does not scale: the members of a group run together, so their ratios hold. */
-void perf_read_group(struct perf_counts *counts, struct perf_file *file, const struct perf_sample *sample, struct cursor values)
+void perf_read_group(struct perf_counts *counts, struct perf_file *file, const struct perf_sample *sample,
+                     struct cursor values)
 {
     const struct perf_attr *leader = sample->attr;
     uint64_t format = leader->read_format;
@@ -92,7 +93,8 @@ static bool next_set(struct cursor *c, unsigned *set, struct cursor *values)
 }
 
 /* Each sample holds the increase of every counter since the event was put on its CPU. */
-void perf_read_counter_sets(struct perf_counts *counts, struct recording *recording, const struct perf_sample *sample, struct cursor raw)
+void perf_read_counter_sets(struct perf_counts *counts, struct recording *recording,
+                            const struct perf_sample *sample, struct cursor raw)
 {
     static const uint16_t first_counters[] = {0, 32, 64, 128, 448};
     struct cursor sets = {.at = raw.at, .left = raw.left, .big_endian = true};

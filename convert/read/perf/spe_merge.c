@@ -12,13 +12,15 @@ enum {
     DECODED_AHEAD = 16,
 };
 
-/* One buffer. Several of its records are decoded at once, so that choosing the next need not wait for that. */
+/* One buffer. Several of its records are decoded at once, so that choosing the next need not wait for that.
+ */
 struct lane {
     struct aux_reader reader;
     struct sample samples[DECODED_AHEAD];
     uint64_t times[DECODED_AHEAD];
     unsigned next, count;
-    uint64_t time; /* of the last sample or, if it has none, of a neighbour; UINT64_MAX in a buffer without times */
+    uint64_t time; /* of the last sample or, if it has none, of a neighbour; UINT64_MAX in a buffer without
+                      times */
     uint64_t period;
     int32_t context; /* the tid of the latest context packet */
     uint16_t core;

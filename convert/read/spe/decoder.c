@@ -68,19 +68,19 @@ void spe_decode(struct spe_decoder *decoder, const struct spe_record *record, ui
 {
     const uint64_t *values = record->values;
     sample->m = (struct measurement){.ticks = values[FIELD_TIMESTAMP],
-              .addr = spe_data_address(values[FIELD_VIRTUAL]),
-              .phys_addr = values[FIELD_PHYSICAL] & SPE_ADDRESS_BITS,
-              .latency = values[FIELD_TOTAL_LATENCY],
-              .latency2 = (uint16_t)values[FIELD_ISSUE_LATENCY],
-              .latency3 = (uint16_t)values[FIELD_TRANSLATION_LATENCY],
-              .cpu = NO_ID,
-              .has = spe_has(record, FIELD_TIMESTAMP) * HAS_TICKS |
-                     spe_has(record, FIELD_PC) * (HAS_IP | HAS_EXACT_IP) |
-                     spe_has(record, FIELD_VIRTUAL) * HAS_ADDR |
-                     spe_has(record, FIELD_PHYSICAL) * HAS_PHYS_ADDR |
-                     spe_has(record, FIELD_TOTAL_LATENCY) * HAS_LATENCY |
-                     spe_has(record, FIELD_ISSUE_LATENCY) * HAS_LATENCY2 |
-                     spe_has(record, FIELD_TRANSLATION_LATENCY) * HAS_LATENCY3};
+                                     .addr = spe_data_address(values[FIELD_VIRTUAL]),
+                                     .phys_addr = values[FIELD_PHYSICAL] & SPE_ADDRESS_BITS,
+                                     .latency = values[FIELD_TOTAL_LATENCY],
+                                     .latency2 = (uint16_t)values[FIELD_ISSUE_LATENCY],
+                                     .latency3 = (uint16_t)values[FIELD_TRANSLATION_LATENCY],
+                                     .cpu = NO_ID,
+                                     .has = spe_has(record, FIELD_TIMESTAMP) * HAS_TICKS |
+                                            spe_has(record, FIELD_PC) * (HAS_IP | HAS_EXACT_IP) |
+                                            spe_has(record, FIELD_VIRTUAL) * HAS_ADDR |
+                                            spe_has(record, FIELD_PHYSICAL) * HAS_PHYS_ADDR |
+                                            spe_has(record, FIELD_TOTAL_LATENCY) * HAS_LATENCY |
+                                            spe_has(record, FIELD_ISSUE_LATENCY) * HAS_LATENCY2 |
+                                            spe_has(record, FIELD_TRANSLATION_LATENCY) * HAS_LATENCY3};
     sample->m.source = source_of(decoder, record, core);
     sample_set_origin(sample, spe_code_address(values[FIELD_PC]), NO_ID, tid_of(record), mode_of(record));
     if (spe_has(record, FIELD_TARGET) && !spe_has(record, FIELD_VIRTUAL) &&

@@ -39,14 +39,16 @@ __attribute__((constructor)) static void list_plain_packets(void)
             continue;
         enum spe_field field = field_of((struct spe_packet){.type = header.type, .index = header.index});
         if (field != SPE_FIELDS)
-            plain_packets[byte] =
-                (struct plain_packet){1U << field, field == FIELD_OP ? header.index << 8 : 0, field, header.payload_size};
+            plain_packets[byte] = (struct plain_packet){
+                1U << field, field == FIELD_OP ? header.index << 8 : 0, field, header.payload_size};
     }
 }
 
-/* Takes the usual packets, which have a short header and a known field and are not near the limit. Returns where
- * they end. A branch for each size lets the CPU guess where the next packet starts, and not wait to know. */
-static inline size_t take_plain_packets(const uint8_t *bytes, size_t at, size_t limit, struct spe_record *record)
+/* Takes the usual packets, which have a short header and a known field and are not near the limit. Returns
+ * where they end. A branch for each size lets the CPU guess where the next packet starts, and not wait to
+ * know. */
+static inline size_t take_plain_packets(const uint8_t *bytes, size_t at, size_t limit,
+                                        struct spe_record *record)
 {
     enum { LONGEST = 9 };
     uint32_t present = record->present;
@@ -82,7 +84,8 @@ static inline enum parse_result parse_record(const uint8_t *bytes, size_t left, 
 {
     size_t limit = MIN(left, SPE_RECORD_MAX), at = 0;
 #pragma GCC unroll 16
-    for (int field = 0; field < SPE_FIELDS; field++) /* an initializer would become a slow string instruction */
+    for (int field = 0; field < SPE_FIELDS;
+         field++) /* an initializer would become a slow string instruction */
         record->values[field] = 0;
     record->present = 0;
     *parse = (struct parse){0};
