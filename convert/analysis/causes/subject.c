@@ -216,10 +216,17 @@ const struct data_type *subject_users_type(const struct subject *subject)
 uint32_t subject_array(const struct subject *subject)
 {
     const struct pattern_votes *votes = &subject->pool->votes;
-    bool is_within = 2 * votes->within_object > votes->of[subject->cause->pattern];
-    return is_within && subject->main
-               ? array_around(subject->trace, member_of_item(subject->trace, subject->main))
-               : 0;
+    uint32_t arrays[NESTED_ARRAYS];
+    unsigned count =
+        subject->main ? arrays_around(subject->trace, member_of_item(subject->trace, subject->main), arrays)
+                      : 0;
+    unsigned winner = 0;
+    double within = 0;
+    for (unsigned depth = 0; depth < NESTED_ARRAYS; depth++) {
+        within += votes->within_object[depth];
+        winner = votes->within_object[depth] > votes->within_object[winner] ? depth : winner;
+    }
+    return count && 2 * within > votes->of[subject->cause->pattern] ? arrays[MIN(winner, count - 1)] : 0;
 }
 
 enum mapping_kind subject_memory(const struct subject *subject)

@@ -10,6 +10,17 @@ uint32_t array_around(const struct trace *trace, uint32_t member)
     return member;
 }
 
+unsigned arrays_around(const struct trace *trace, uint32_t member, uint32_t arrays[NESTED_ARRAYS])
+{
+    unsigned count = 0;
+    for (; (member = array_around(trace, member)); member = parent_of_member(trace, member)) {
+        count = MIN(count + 1, NESTED_ARRAYS);
+        memmove(arrays + 1, arrays, (count - 1) * sizeof *arrays);
+        arrays[0] = member;
+    }
+    return count;
+}
+
 enum whole whole_at(const struct trace *trace, uint32_t position)
 {
     const struct type_position *at = trace_position(trace, position);

@@ -62,6 +62,11 @@ static inline uint64_t offset_in_member(const struct trace *trace, uint32_t posi
 /* The innermost array among a member and those that hold it, or 0. */
 uint32_t array_around(const struct trace *trace, uint32_t member);
 
+enum { NESTED_ARRAYS = 4 };
+
+/* The outermost few of those arrays, from the outside in. Returns how many. */
+unsigned arrays_around(const struct trace *trace, uint32_t member, uint32_t arrays[NESTED_ARRAYS]);
+
 /* The bytes in an element of such an array, or 0 if the elements have no members to tell by. */
 uint64_t element_size(const struct trace *trace, uint32_t array);
 

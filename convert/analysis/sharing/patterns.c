@@ -1,6 +1,5 @@
 #include "convert/analysis/sharing/patterns.h"
 
-#include "convert/analysis/naming/datum.h"
 #include "convert/analysis/sharing/verdict.h"
 
 /* What two places show counts this much less if several layouts would look the same. */
@@ -10,6 +9,7 @@ struct vote {
     enum pattern pattern;
     double strength;
     bool is_within_object;
+    unsigned depth; /* of that array */
 };
 
 /* What the line as a whole shows. */
@@ -22,7 +22,8 @@ void pattern_votes_add(struct pattern_votes *sum, const struct pattern_votes *mo
 {
     for (int pattern = 0; pattern < PATTERNS; pattern++)
         sum->of[pattern] += more->of[pattern];
-    sum->within_object += more->within_object;
+    for (int depth = 0; depth < NESTED_ARRAYS; depth++)
+        sum->within_object[depth] += more->within_object[depth];
 }
 
 enum pattern winning_pattern(const struct pattern_votes *votes)
@@ -35,7 +36,7 @@ enum pattern winning_pattern(const struct pattern_votes *votes)
 
 static struct vote vote_for(enum pattern pattern, double strength)
 {
-    return (struct vote){pattern, strength, false};
+    return (struct vote){pattern, strength, false, 0};
 }
 
 static const struct type_position *position_of(const struct trace *trace, const struct actor *actor)
@@ -94,11 +95,16 @@ static enum pattern pattern_of_elements(const struct trace *trace, uint64_t size
 static struct vote vote_within_object(const struct trace *trace, const struct type_position *a,
                                       const struct type_position *b)
 {
-    uint32_t array = array_around(trace, a->member);
-    if (array && array == array_around(trace, b->member)) {
-        uint64_t start = trace_member(trace, array)->offset, size = element_size(trace, array);
+    uint32_t of_a[NESTED_ARRAYS], of_b[NESTED_ARRAYS];
+    unsigned count_a = arrays_around(trace, a->member, of_a), count_b = arrays_around(trace, b->member, of_b);
+    uint64_t skipped = 0; /* the elements of outer arrays that come before both places */
+    for (unsigned depth = 0; depth < MIN(count_a, count_b) && of_a[depth] == of_b[depth]; depth++) {
+        uint64_t start = trace_member(trace, of_a[depth])->offset + skipped,
+                 size = element_size(trace, of_a[depth]);
         if (!size || (a->offset - start) / size != (b->offset - start) / size)
-            return (struct vote){pattern_of_elements(trace, size), a->member == b->member ? 1 : WEAKLY, true};
+            return (struct vote){pattern_of_elements(trace, size), a->member == b->member ? 1 : WEAKLY, true,
+                                 depth};
+        skipped += (a->offset - start) / size * size;
     }
     /* A library's member, such as a std::array, does not show what it is made of. */
     return vote_for(a->member == b->member ? PATTERN_UNKNOWN : PATTERN_FIELDS, 1);
@@ -173,7 +179,7 @@ static void add_votes(struct pattern_votes *votes, const struct trace *trace, st
         struct vote vote = vote_of(trace, actor, spot->busiest, spacing);
         double share = weight * vote.strength * writes / all;
         votes->of[vote.pattern] += share;
-        votes->within_object += vote.is_within_object ? share : 0;
+        votes->within_object[vote.depth] += vote.is_within_object ? share : 0;
     }
 }
 

@@ -1,6 +1,7 @@
 /* How falsely shared bytes come to lie in one line. */
 #pragma once
 
+#include "convert/analysis/naming/datum.h"
 #include "convert/analysis/sharing/actors.h"
 
 enum pattern {
@@ -14,7 +15,8 @@ enum pattern {
 
 struct pattern_votes {
     double of[PATTERNS];
-    double within_object; /* of the votes for elements, those for an array that is a member */
+    /* Of the votes for elements, those for an array that is a member, by how many arrays are around that: */
+    double within_object[NESTED_ARRAYS];
 };
 
 void pattern_votes_add(struct pattern_votes *sum, const struct pattern_votes *more);
