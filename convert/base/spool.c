@@ -11,16 +11,13 @@ enum { BLOCK_BYTES = SMALL_BUFFERS ? 2 << 10 : 128 << 10 };
 
 enum { BLOCKS_BEFORE_HELP = 8, BLOCKS_UNDER_WAY = 16, BYTES_PREPARED = 4 << 20 };
 
-struct filled_block {
-    uint8_t *bytes;
-    size_t size;
-    uint64_t count; /* of the spool's items, up to the block's last */
-};
-
+/* The writer fills the blocks of `ring` in turn, once it has passed the spool's memory. */
 struct spool_helper {
-    struct spool *spool;
     pthread_t thread;
-    GAsyncQueue *full, *empty; /* of struct filled_block, and of their bytes */
+    pthread_cond_t changed; /* the spool's lock guards the counts */
+    uint64_t blocks_filled, blocks_done;
+    bool stopping;
+    _Alignas(8) uint8_t ring[BLOCKS_UNDER_WAY][BLOCK_BYTES];
 };
 
 void spool_init(struct spool *spool, size_t item_size, const char *folder)
@@ -36,21 +33,30 @@ void spool_keep_in_memory(struct spool *spool, size_t bytes)
     spool->items_in_memory = spool->memory ? bytes / BLOCK_BYTES * (BLOCK_BYTES / spool->item_size) : 0;
 }
 
+/* Waits until it has done all the blocks that it was given. */
 static void stop_helper(struct spool *spool)
 {
-    struct spool_helper *helper = g_steal_pointer(&spool->helper);
+    struct spool_helper *helper = spool->helper;
     if (!helper)
         return;
-    g_async_queue_push(helper->full, g_new0(struct filled_block, 1));
+    pthread_mutex_lock(&spool->lock);
+    helper->stopping = true;
+    pthread_mutex_unlock(&spool->lock);
+    pthread_cond_signal(&helper->changed);
     pthread_join(helper->thread, NULL);
-    g_async_queue_unref(helper->full);
-    g_async_queue_unref(helper->empty);
-    g_free(helper);
+}
+
+static void free_helper(struct spool *spool)
+{
+    if (spool->helper)
+        pthread_cond_destroy(&spool->helper->changed);
+    g_clear_pointer(&spool->helper, g_free);
 }
 
 void spool_drop_items(struct spool *spool)
 {
     stop_helper(spool);
+    free_helper(spool);
     if (spool->fd >= 0)
         close(spool->fd);
     spool->fd = -1;
@@ -65,105 +71,103 @@ void spool_free(struct spool *spool)
     pthread_cond_destroy(&spool->changed);
 }
 
-static bool is_in_memory(const struct spool *spool, const struct filled_block *block)
+/* `count` is that of the spool's items, up to the block's last. */
+static void publish(struct spool *spool, const uint8_t *block, size_t size, uint64_t count, bool closed)
 {
-    return block->count <= spool->items_in_memory;
-}
-
-static void write_block(struct spool *spool, const struct filled_block *block)
-{
-    if (!block->size || spool->error || is_in_memory(spool, block))
-        return;
-    if (spool->fd < 0)
-        spool->fd = file_scratch(spool->folder);
-    uint64_t offset = (block->count - spool->items_in_memory) * spool->item_size - block->size;
-    if (spool->fd < 0 || !file_write_at(spool->fd, block->bytes, block->size, offset))
-        spool->error = errno;
-}
-
-static void publish(struct spool *spool, const struct filled_block *block, bool closed)
-{
-    write_block(spool, block);
+    if (size && !spool->error && count > spool->items_in_memory) {
+        if (spool->fd < 0)
+            spool->fd = file_scratch(spool->folder);
+        uint64_t offset = (count - spool->items_in_memory) * spool->item_size - size;
+        if (spool->fd < 0 || !file_write_at(spool->fd, block, size, offset))
+            spool->error = errno;
+    }
     pthread_mutex_lock(&spool->lock);
     if (!spool->error)
-        spool->published = block->count;
+        spool->published = count;
     spool->closed = closed;
     pthread_mutex_unlock(&spool->lock);
     pthread_cond_broadcast(&spool->changed);
 }
 
-/* Takes the page faults that the writer would. */
-static void prepare_memory(const struct spool *spool, const struct filled_block *block)
+/* Takes the page faults that the writer would, after so many items. */
+static void prepare_memory(G_GNUC_UNUSED const struct spool *spool, G_GNUC_UNUSED uint64_t count)
 {
 #ifdef MADV_POPULATE_WRITE
-    size_t used = block->count * spool->item_size, room = spool->items_in_memory * spool->item_size - used;
-    memory_advise(spool->memory + used, MIN(room, BYTES_PREPARED), MADV_POPULATE_WRITE);
+    if (count < spool->items_in_memory)
+        memory_advise(spool->memory + count * spool->item_size,
+                      MIN((spool->items_in_memory - count) * spool->item_size, BYTES_PREPARED),
+                      MADV_POPULATE_WRITE);
 #endif
 }
 
-/* A block without bytes ends it. */
 static void *help(void *state)
 {
-    const struct spool_helper *helper = state;
-    for (;;) {
-        g_autofree struct filled_block *block = g_async_queue_pop(helper->full);
-        if (!block->bytes)
+    struct spool *spool = state;
+    struct spool_helper *helper = spool->helper;
+    for (uint64_t done = helper->blocks_done;; done++) {
+        pthread_mutex_lock(&spool->lock);
+        helper->blocks_done = done;
+        pthread_cond_signal(&helper->changed);
+        while (helper->blocks_filled == done && !helper->stopping)
+            pthread_cond_wait(&helper->changed, &spool->lock);
+        bool has_work = helper->blocks_filled > done;
+        pthread_mutex_unlock(&spool->lock);
+        if (!has_work)
             return NULL;
-        publish(helper->spool, block, false);
-        if (is_in_memory(helper->spool, block))
-            prepare_memory(helper->spool, block);
-        else
-            g_async_queue_push(helper->empty, block->bytes);
+        uint64_t count = (done + 1) * (spool->block_size / spool->item_size);
+        publish(spool, helper->ring[done % BLOCKS_UNDER_WAY], spool->block_size, count, false);
+        prepare_memory(spool, count);
     }
 }
 
 static void start_helper(struct spool *spool)
 {
-    struct spool_helper *helper = g_new(struct spool_helper, 1);
-    *helper = (struct spool_helper){
-        .spool = spool, .full = g_async_queue_new(), .empty = g_async_queue_new_full(g_free)};
-    if (pthread_create(&helper->thread, NULL, help, helper) != 0) {
-        g_async_queue_unref(helper->full);
-        g_async_queue_unref(helper->empty);
-        g_free(helper);
-        return;
-    }
-    for (int i = 0; i < BLOCKS_UNDER_WAY; i++)
-        g_async_queue_push(helper->empty, g_malloc(spool->block_size));
-    spool->helper = helper;
+    struct spool_helper *helper = spool->helper = g_new(struct spool_helper, 1);
+    pthread_cond_init(&helper->changed, NULL);
+    helper->blocks_filled = helper->blocks_done = BLOCKS_BEFORE_HELP;
+    helper->stopping = false;
+    if (pthread_create(&helper->thread, NULL, help, spool) != 0)
+        free_helper(spool);
 }
 
-static struct filled_block take_block(struct spool *spool)
+/* Waits until the next block of the ring is free, if that is needed. */
+static void hand_to_helper(struct spool *spool)
 {
-    struct filled_block block = {spool->block, spool->block_used, spool->count};
-    spool->block_used = 0;
-    return block;
+    struct spool_helper *helper = spool->helper;
+    pthread_mutex_lock(&spool->lock);
+    helper->blocks_filled++;
+    pthread_cond_signal(&helper->changed);
+    while (spool->count >= spool->items_in_memory &&
+           helper->blocks_filled - helper->blocks_done >= BLOCKS_UNDER_WAY)
+        pthread_cond_wait(&helper->changed, &spool->lock);
+    pthread_mutex_unlock(&spool->lock);
 }
 
 void spool_flush(struct spool *spool)
 {
-    struct filled_block block = take_block(spool);
-    spool->block_size = BLOCK_BYTES / spool->item_size * spool->item_size;
-    if (spool->memory && spool->count * spool->item_size == BLOCKS_BEFORE_HELP * spool->block_size)
-        start_helper(spool);
-    if (spool->helper)
-        g_async_queue_push(spool->helper->full, g_memdup2(&block, sizeof block));
-    else
-        publish(spool, &block, false);
-
+    if (spool->helper) {
+        hand_to_helper(spool);
+    } else {
+        publish(spool, spool->block, spool->block_used, spool->count, false);
+        spool->block_size = BLOCK_BYTES / spool->item_size * spool->item_size;
+        if (spool->memory && spool->count * spool->item_size == BLOCKS_BEFORE_HELP * spool->block_size)
+            start_helper(spool);
+    }
+    spool->block_used = 0;
     if (spool->count < spool->items_in_memory)
         spool->block = spool->memory + spool->count * spool->item_size;
     else if (spool->helper)
-        spool->block = spool->buffer = g_async_queue_pop(spool->helper->empty);
+        spool->block = spool->helper->ring[spool->helper->blocks_filled % BLOCKS_UNDER_WAY];
     else
         spool->block = spool->buffer = spool->buffer ?: g_malloc(spool->block_size);
 }
 
 void spool_close(struct spool *spool)
 {
-    struct filled_block block = take_block(spool);
     stop_helper(spool);
-    publish(spool, &block, true);
+    publish(spool, spool->block, spool->block_used, spool->count, true);
+    spool->block_used = 0;
+    free_helper(spool);
 }
 
 bool spool_check(const struct spool *spool, GError **err)

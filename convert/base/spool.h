@@ -16,7 +16,7 @@ struct spool {
     const char *folder;
     size_t item_size;
     uint64_t count; /* items appended; the writer's own until the spool is closed */
-    uint8_t *block; /* the items that are not published yet: in `memory`, or else in `buffer` */
+    uint8_t *block; /* the items that are not published yet: in `memory`, the helper or `buffer` */
     uint8_t *buffer;
     size_t block_used, block_size;
     uint8_t *memory;             /* the first items, which then are not in the file; NULL if none are kept */

@@ -9,10 +9,9 @@
 
 struct recording_options {
     const char *scratch_folder;
-    const char *cpu_model;      /* or NULL */
-    const char *recorded_at;    /* as from utc_text, or NULL */
-    uint32_t line_size;         /* or 0 */
-    size_t memory_for_accesses; /* before they go to a scratch file */
+    const char *cpu_model;   /* or NULL */
+    const char *recorded_at; /* as from utc_text, or NULL */
+    uint32_t line_size;      /* or 0 */
     bool strict, embed_source;
 };
 

@@ -24,7 +24,6 @@ void trace_init(struct trace *trace, const struct recording_options *options)
     recording_init(&trace->recording, options);
     store_misses_init(&trace->store_misses);
     spool_init(&trace->accesses, sizeof(struct row), options->scratch_folder);
-    spool_keep_in_memory(&trace->accesses, options->memory_for_accesses);
     spool_init(&trace->other_samples, sizeof(struct row), options->scratch_folder);
     spool_init(&trace->frames, sizeof(struct call_frame), options->scratch_folder);
     spool_init(&trace->readings, sizeof(struct reading), options->scratch_folder);

@@ -187,7 +187,7 @@ static bool run_jobs(struct conversion *conversion, GError **err)
     struct job_context context = {.options = request->recording,
                                   .repeats = request->inputs[1] || target->exists ? &repeats : NULL};
     context.options.scratch_folder = target->folder;
-    context.options.memory_for_accesses = MEMORY_FOR_ACCESSES / (request->inputs[1] ? request->jobs : 1);
+    context.memory_for_accesses = MEMORY_FOR_ACCESSES / (request->inputs[1] ? request->jobs : 1);
     resolver_init(&context.resolver, request->symbol_folders, request->kallsyms);
     GQueue running = G_QUEUE_INIT;
     bool ok = true;

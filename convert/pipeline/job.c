@@ -5,6 +5,8 @@
 #include "convert/read/read.h"
 #include "convert/resolve/resolution.h"
 
+enum { LEAST_MEMORY = 128 << 10 };
+
 const char *input_display_name(const char *path)
 {
     return strcmp(path, "-") == 0 ? "standard input" : path;
@@ -12,13 +14,19 @@ const char *input_display_name(const char *path)
 
 static void reach(struct job *job, enum job_stage stage)
 {
-    g_async_queue_push(job->stages, GUINT_TO_POINTER(stage));
+    pthread_mutex_lock(&job->lock);
+    job->reached |= stage;
+    pthread_mutex_unlock(&job->lock);
+    pthread_cond_signal(&job->advanced);
 }
 
 static bool decode(struct job *job, GError **err)
 {
     struct trace *trace = &job->trace;
     struct recording *recording = &trace->recording;
+    /* A small input reserves little: a row is seldom more than twice as large as its record. */
+    spool_keep_in_memory(&trace->accesses,
+                         MIN(job->context->memory_for_accesses, 2 * job->input.size + LEAST_MEMORY));
     reach(job, JOB_DECODING);
     struct resolution *resolution = resolution_begin(trace, &job->context->resolver);
     bool ok = read_input(&job->input, recording, err) && recording_check(recording, err);
@@ -69,7 +77,8 @@ struct job *job_start(const char *path, struct job_context *context)
     job->path = path;
     job->context = context;
     job->place = context->started++;
-    job->stages = g_async_queue_new();
+    pthread_mutex_init(&job->lock, NULL);
+    pthread_cond_init(&job->advanced, NULL);
     trace_init(&job->trace, &context->options);
     analysis_init(&job->analysis, context->options.scratch_folder);
     /* The spools never fill up, so without a thread the same work just happens first. */
@@ -81,9 +90,12 @@ struct job *job_start(const char *path, struct job_context *context)
 
 bool job_await(struct job *job, enum job_stage stage)
 {
+    pthread_mutex_lock(&job->lock);
     while (!(job->reached & (stage | JOB_ENDED)))
-        job->reached |= GPOINTER_TO_UINT(g_async_queue_pop(job->stages));
-    return job->reached & stage;
+        pthread_cond_wait(&job->advanced, &job->lock);
+    bool has_reached = job->reached & stage;
+    pthread_mutex_unlock(&job->lock);
+    return has_reached;
 }
 
 void job_hash_meanwhile(struct job *job)
@@ -95,7 +107,6 @@ void job_decode_after_all(struct job *job)
 {
     job->skipped = false;
     job->stored_as = 0;
-    job->reached = 0;
     end(job, decode(job, &job->error));
 }
 
@@ -114,7 +125,8 @@ void job_free(struct job *job)
     if (job->has_thread)
         pthread_join(job->thread, NULL);
     input_close(&job->input);
-    g_async_queue_unref(job->stages);
+    pthread_cond_destroy(&job->advanced);
+    pthread_mutex_destroy(&job->lock);
     analysis_free(&job->analysis);
     trace_free(&job->trace);
     g_clear_error(&job->error);

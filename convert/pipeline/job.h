@@ -11,6 +11,7 @@
 /* What the jobs of a command share. */
 struct job_context {
     struct recording_options options;
+    size_t memory_for_accesses; /* of each, before they go to a scratch file */
     struct resolver resolver;
     struct repeats *repeats; /* NULL for the only input of a new file */
     unsigned started;
@@ -36,8 +37,9 @@ struct job {
     _Atomic bool accesses_written; /* for the other thread to set */
     GError *error;                 /* names the input */
     GError *hash_error;            /* of job_hash_meanwhile, until job_await_end */
-    GAsyncQueue *stages;           /* those that it has reached and that have not been awaited */
-    unsigned reached;              /* the others */
+    pthread_mutex_t lock;          /* guards `reached` */
+    pthread_cond_t advanced;
+    unsigned reached; /* its stages so far */
     pthread_t thread;
     bool has_thread;
 };
