@@ -45,9 +45,9 @@ def sql(bench: Bench) -> None:
     for client, command, views in clients:
         costs = in_turns({view: partial(run, [*command, f"SELECT * FROM {view} LIMIT {bench.count(0.2)}"])
                           for view in (*views, "released")}, 3)
-        for view in views:
-            show(f"all of {view} in {client}: times format 1's", costs[view].seconds / costs["released"].seconds,
-                 most=1.5, detail=f"{costs[view].seconds:.2f} s")
+        for name in views:
+            show(f"all of {name} in {client}: times format 1's", costs[name].seconds / costs["released"].seconds,
+                 most=1.5, detail=f"{costs[name].seconds:.2f} s")
 
 
 def history(bench: Bench) -> None:

@@ -141,7 +141,7 @@ read_sample(struct perf_reader *reader, const struct perf_record *record, bool b
     enum perf_parse result = perf_sample_parse(&reader->file, body, &in, &variable);
     if (G_UNLIKELY(result != PERF_PARSED))
         return result;
-    if (G_UNLIKELY(in.attr->sample_type & (SAMPLE_READ | SAMPLE_RAW)))
+    if (in.attr->sample_type & VARIABLE_FIELDS)
         read_counts(reader, in, &variable);
     struct sample copy;
     struct sample *out =
