@@ -162,6 +162,7 @@ bool analysis_run(struct analysis *analysis, struct trace *trace, GError **err)
     bool side_by_side =
         trace->accesses.count >= WORTH_A_THREAD && pthread_create(&summer, NULL, sum_accesses, &summing) == 0;
     bool ok = find_causes(analysis, trace, err);
+    ok = contention_close(&analysis->contention, ok ? err : NULL) && ok;
     counter_sums_fill(&analysis->counter_sums, trace, analysis->summaries.bucket_ns);
     if (side_by_side)
         pthread_join(summer, NULL);

@@ -77,10 +77,13 @@ static void judge_lines(struct contention_report *report, struct workshop *work,
     }
 }
 
-static bool close_spool(struct spool *spool, GError **err)
+bool contention_close(struct contention_report *report, GError **err)
 {
-    spool_close(spool);
-    return spool_check(spool, err);
+    spool_close(&report->totals);
+    spool_close(&report->uses);
+    spool_close(&report->pairs);
+    return spool_check(&report->totals, err) && spool_check(&report->uses, err) &&
+           spool_check(&report->pairs, err) && spool_check(&report->accesses, err);
 }
 
 bool contention_finish(struct contention_report *report, struct visits *visits,
@@ -98,7 +101,5 @@ bool contention_finish(struct contention_report *report, struct visits *visits,
     judge_free(&work.judge);
     kind_finder_free(&work.kinds);
     pairing_free(&work.pairing);
-    return spool_check(&visits->sparse.overflow, err) && spool_check(&visits->all.overflow, err) &&
-           close_spool(&report->totals, err) && close_spool(&report->uses, err) &&
-           close_spool(&report->pairs, err) && spool_check(&report->accesses, err);
+    return spool_check(&visits->sparse.overflow, err) && spool_check(&visits->all.overflow, err);
 }

@@ -18,3 +18,6 @@ void contention_init(struct contention_report *report, const char *scratch_folde
 void contention_free(struct contention_report *report);
 bool contention_finish(struct contention_report *report, struct visits *visits,
                        const struct table *member_uses, struct pools *pools, GError **err);
+
+/* Lets the readers of its rows finish, also after a failure, and tells whether they were all kept. */
+bool contention_close(struct contention_report *report, GError **err);

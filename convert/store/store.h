@@ -12,7 +12,7 @@ struct id_bases {
 struct store {
     sqlite3 *db;
     struct feed *feed;
-    bool has_line_accesses; /* from store_line_accesses_meanwhile */
+    bool has_lines; /* from store_lines_meanwhile */
     struct syncer *syncer;
     const char *new_path;              /* NULL unless the file is new */
     struct bulk_table *bulk[ID_KINDS]; /* the tables whose pages are written directly */

@@ -78,25 +78,36 @@ static bool write_line_accesses(struct store *store, struct spool *accesses, uin
            (!*index || database_exec_one(store->db, *index, err));
 }
 
-bool store_line_accesses_meanwhile(struct store *store, const struct trace *trace, struct analysis *analysis,
-                                   GError **err)
+/* The analysis keeps the rows about lines, and no others, in spools. */
+static bool write_lines(struct store *store, struct analysis *analysis, uint64_t expected_accesses,
+                        GError **err)
 {
-    store->has_line_accesses = true;
-    return write_line_accesses(store, &analysis->contention.accesses, trace->accesses.count, err);
+    struct spool *accesses = &analysis->contention.accesses;
+    if (!write_line_accesses(store, accesses, expected_accesses, err))
+        return false;
+    for (const struct table_description *table = analysis_tables; table->name; table++)
+        if (table->kept == KEPT_IN_SPOOL && rows_of(table, analysis) != accesses &&
+            !insert_kept(store, table, analysis, err))
+            return false;
+    return true;
+}
+
+bool store_lines_meanwhile(struct store *store, const struct trace *trace, struct analysis *analysis,
+                           GError **err)
+{
+    store->has_lines = true;
+    return write_lines(store, analysis, trace->accesses.count, err);
 }
 
 bool store_analysis(struct store *store, struct analysis *analysis, enum origin origin, GError **err)
 {
-    struct spool *line_accesses = &analysis->contention.accesses;
-    for (const struct table_description *table = analysis_tables; table->name; table++) {
-        if (table->origin != origin)
-            continue;
-        if (rows_of(table, analysis) != line_accesses
-                ? !insert_kept(store, table, analysis, err)
-                : !store->has_line_accesses &&
-                      !write_line_accesses(store, line_accesses, line_accesses->count, err))
+    if (origin == ORIGIN_ACCESSES && !store->has_lines &&
+        !write_lines(store, analysis, analysis->contention.accesses.count, err))
+        return false;
+    for (const struct table_description *table = analysis_tables; table->name; table++)
+        if (table->origin == origin && table->kept != KEPT_IN_SPOOL &&
+            !insert_kept(store, table, analysis, err))
             return false;
-    }
     return true;
 }
 
