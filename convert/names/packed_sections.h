@@ -1,5 +1,5 @@
 /* Unpacks a file's zlib-compressed DWARF before libdw sees it. libdw would unpack every section, one after
- * another, and zlib takes three times as long as libdeflate. */
+ * another, and zlib takes over twice as long as libdeflate. */
 #pragma once
 
 #include "convert/names/elf_file.h"
