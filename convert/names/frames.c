@@ -3,45 +3,13 @@
 #include "convert/names/demangle.h"
 #include "convert/names/spans.h"
 #include "convert/names/symbol_list.h"
+#include "convert/names/unit_code.h"
 
 #include <dwarf.h>
 
-enum { DEEPEST_ENTRY = 1000 }; /* bounds the recursion on a broken file */
-
-/* No function is as large as this, so the code of one that the linker discarded ends below it. */
-enum { PAST_DISCARDED_CODE = 1 << 20 };
-
-/* A function's code, or one inlined copy of it. */
-struct scope {
-    Dwarf_Die die;
-    struct scope *host; /* what it was inlined into */
-    bool described;
-    const char *function;
-    struct frame call; /* if it has a host */
-};
-
-struct function {
-    struct scope own;
-    uint32_t depth;
-    bool inlines_read, corrupt;
-    struct table inlines; /* of struct code_span */
-};
-
-/* Most functions are at the top of a unit or in its namespaces. The others, such as lambdas, take ten times
- * as long to find, since they may be anywhere. */
-enum { OUTER_FUNCTIONS, ALL_FUNCTIONS, FUNCTION_LISTS };
-
-struct function_list {
-    bool read, corrupt;
-    struct table spans; /* of struct code_span */
-    /* The lines of functions that the linker discarded start at address 0, and libdw mixes them with the
-     * true ones. Below this address they cannot be told apart. */
-    uint64_t lines_start;
-};
-
 struct unit {
     Dwarf_Die die;
-    struct function_list lists[FUNCTION_LISTS];
+    struct unit_code *code;
     bool lines_read, lines_corrupt;
 };
 
@@ -49,7 +17,7 @@ struct frames {
     const struct symbol_list *symbols;
     GHashTable *demangler;
     GHashTable *paths; /* libdw's name of a file to its whole path */
-    GPtrArray *units, *functions, *scopes;
+    GPtrArray *units;
     struct table unit_spans;
     bool units_lost;
 };
@@ -57,16 +25,8 @@ struct frames {
 static void unit_free(void *data)
 {
     struct unit *unit = data;
-    for (int i = 0; i < FUNCTION_LISTS; i++)
-        table_free(&unit->lists[i].spans);
+    unit_code_free(unit->code);
     g_free(unit);
-}
-
-static void function_free(void *data)
-{
-    struct function *function = data;
-    table_free(&function->inlines);
-    g_free(function);
 }
 
 /* .debug_aranges is no help: Clang leaves it out, and so a mixed program has only part of it. */
@@ -81,7 +41,7 @@ static void list_units(struct frames *frames, Dwarf *dwarf)
         if (type != DW_UT_compile && type != DW_UT_skeleton)
             continue;
         struct unit *unit = g_new(struct unit, 1);
-        *unit = (struct unit){.die = die};
+        *unit = (struct unit){.die = die, .code = unit_code_new(&die)};
         g_ptr_array_add(frames->units, unit);
         /* Where several units define an inline function, the linker keeps the first one's. */
         frames->units_lost |= !spans_add(&frames->unit_spans, &die, UINT32_MAX - frames->units->len, unit);
@@ -98,8 +58,6 @@ struct frames *frames_new(Dwarf *dwarf, const struct symbol_list *symbols, GHash
         .demangler = demangler,
         .paths = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .units = g_ptr_array_new_with_free_func(unit_free),
-        .functions = g_ptr_array_new_with_free_func(function_free),
-        .scopes = g_ptr_array_new_with_free_func(g_free),
         .unit_spans = TABLE_OF(struct code_span),
     };
     if (dwarf)
@@ -113,90 +71,8 @@ void frames_free(struct frames *frames)
         return;
     g_hash_table_unref(frames->paths);
     g_ptr_array_unref(frames->units);
-    g_ptr_array_unref(frames->functions);
-    g_ptr_array_unref(frames->scopes);
     table_free(&frames->unit_spans);
     g_free(frames);
-}
-
-static bool has_code(Dwarf_Die *die)
-{
-    return dwarf_hasattr(die, DW_AT_low_pc) || dwarf_hasattr(die, DW_AT_ranges);
-}
-
-static void add_function(struct frames *frames, struct function_list *list, Dwarf_Die *die, uint32_t depth)
-{
-    Dwarf_Addr start, end;
-    if (dwarf_lowpc(die, &start) == 0 && !start && dwarf_highpc(die, &end) == 0)
-        list->lines_start = MAX(list->lines_start, end);
-    struct function *function = g_new(struct function, 1);
-    *function = (struct function){.own.die = *die, .depth = depth, .inlines = TABLE_OF(struct code_span)};
-    g_ptr_array_add(frames->functions, function);
-    list->corrupt |= !spans_add(&list->spans, die, depth, function);
-}
-
-static bool may_hold_functions(Dwarf_Die *die)
-{
-    int tag = dwarf_tag(die);
-    return dwarf_haschildren(die) && tag != DW_TAG_inlined_subroutine &&
-           !(tag == DW_TAG_subprogram && dwarf_hasattr(die, DW_AT_declaration));
-}
-
-static void list_functions(struct frames *frames, struct function_list *list, Dwarf_Die *parent, bool all,
-                           uint32_t depth)
-{
-    Dwarf_Die die;
-    if (depth > DEEPEST_ENTRY)
-        return;
-    int end = dwarf_child(parent, &die);
-    for (; !end; end = dwarf_siblingof(&die, &die)) {
-        int tag = dwarf_tag(&die);
-        if (tag == DW_TAG_subprogram && has_code(&die))
-            add_function(frames, list, &die, depth);
-        if (tag == DW_TAG_namespace || (all && may_hold_functions(&die)))
-            list_functions(frames, list, &die, all, depth + 1);
-    }
-    list->corrupt |= end < 0;
-}
-
-static void read_inlines(struct frames *frames, struct function *function, Dwarf_Die *parent,
-                         struct scope *host, uint32_t depth)
-{
-    Dwarf_Die die;
-    if (depth > DEEPEST_ENTRY)
-        return;
-    int end = dwarf_child(parent, &die);
-    for (; !end; end = dwarf_siblingof(&die, &die)) {
-        struct scope *inner = host;
-        int tag = dwarf_tag(&die);
-        if (tag == DW_TAG_subprogram || (tag == DW_TAG_inlined_subroutine && !has_code(&die)))
-            continue;
-        if (tag == DW_TAG_inlined_subroutine) {
-            inner = g_memdup2(&(struct scope){.die = die, .host = host}, sizeof *inner);
-            g_ptr_array_add(frames->scopes, inner);
-            function->corrupt |= !spans_add(&function->inlines, &die, depth, inner);
-        }
-        read_inlines(frames, function, &die, inner, depth + 1);
-    }
-    function->corrupt |= end < 0;
-}
-
-/* The function at the address, or NULL. *list becomes the one that was searched last. */
-static struct function *function_at(struct frames *frames, struct unit *unit, uint64_t address,
-                                    struct function_list **list)
-{
-    struct function *function = NULL;
-    for (int i = address < PAST_DISCARDED_CODE ? ALL_FUNCTIONS : OUTER_FUNCTIONS;
-         !function && i < FUNCTION_LISTS; i++) {
-        *list = &unit->lists[i];
-        if (!(*list)->read) {
-            **list = (struct function_list){.read = true, .spans = TABLE_OF(struct code_span)};
-            list_functions(frames, *list, &unit->die, i == ALL_FUNCTIONS, 0);
-            spans_sort(&(*list)->spans);
-        }
-        function = spans_find(&(*list)->spans, address);
-    }
-    return function;
 }
 
 static const char *text_of(Dwarf_Die *die, unsigned name)
@@ -269,16 +145,6 @@ static void describe(struct frames *frames, struct unit *unit, struct scope *sco
         scope->call.line = (uint32_t)number;
 }
 
-static struct scope *scope_at(struct frames *frames, struct function *function, uint64_t address)
-{
-    if (!function->inlines_read) {
-        function->inlines_read = true;
-        read_inlines(frames, function, &function->own.die, &function->own, function->depth + 1);
-        spans_sort(&function->inlines);
-    }
-    return spans_find(&function->inlines, address) ?: &function->own;
-}
-
 static struct frame frame_in_unit(struct frames *frames, struct unit *unit, uint64_t address, bool *corrupt)
 {
     if (!unit->lines_read) {
@@ -289,16 +155,14 @@ static struct frame frame_in_unit(struct frames *frames, struct unit *unit, uint
             dwarf_hasattr(&unit->die, DW_AT_stmt_list) && dwarf_getsrclines(&unit->die, &lines, &count) != 0;
     }
     struct frame frame = {0};
-    struct function_list *list;
-    struct function *function = function_at(frames, unit, address, &list);
-    if (function) {
-        struct scope *scope = scope_at(frames, function, address);
-        describe(frames, unit, scope);
-        frame = (struct frame){.function = scope->function, .caller = call_of(scope)};
+    struct code_at found = unit_code_at(unit->code, address);
+    if (found.scope) {
+        describe(frames, unit, found.scope);
+        frame = (struct frame){.function = found.scope->function, .caller = call_of(found.scope)};
     }
-    *corrupt = unit->lines_corrupt || list->corrupt || (function && function->corrupt);
+    *corrupt = unit->lines_corrupt || found.corrupt;
     int number;
-    Dwarf_Line *line = address < list->lines_start ? NULL : dwarf_getsrc_die(&unit->die, address);
+    Dwarf_Line *line = address < found.lines_start ? NULL : dwarf_getsrc_die(&unit->die, address);
     if (line && dwarf_lineno(line, &number) == 0) {
         frame.file = whole_path(frames, unit, dwarf_linesrc(line, NULL, NULL));
         frame.line = (uint32_t)number;
@@ -320,10 +184,9 @@ struct frame frames_at(struct frames *frames, uint64_t address, bool *corrupt)
 bool frames_function_at(struct frames *frames, uint64_t address, Dwarf_Die *function, bool *in_unit)
 {
     struct unit *unit = spans_find(&frames->unit_spans, address);
-    struct function_list *list;
-    const struct function *found = unit ? function_at(frames, unit, address, &list) : NULL;
+    const Dwarf_Die *found = unit ? unit_code_function_at(unit->code, address) : NULL;
     *in_unit = unit;
     if (found)
-        *function = found->own.die;
+        *function = *found;
     return found;
 }

@@ -1,18 +1,12 @@
-/* Functions, source lines and inlined calls from DWARF. A unit's list of functions, and a function's inlined
- * calls, are read when an address first falls in it. */
+/* Functions, source lines and inlined calls from DWARF, which is read where an address first falls. */
 #pragma once
+
+#include "convert/names/source_frame.h"
 
 #include <elfutils/libdw.h>
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
-
-/* A place in the source. What is unknown is NULL or 0. */
-struct frame {
-    const char *function, *file;
-    uint32_t line;
-    const struct frame *caller; /* where the function was inlined; the same pointer for the same call */
-};
 
 struct frames;
 struct symbol_list;

@@ -1,7 +1,7 @@
 /* Decodes A64 by its top-level groups. An unallocated word may pass for an allocated neighbour. */
 #include "convert/names/code/aarch64.h"
 
-enum { X0 = 0, X17 = 17, FRAME_POINTER = 29, LINK_REGISTER = 30, STACK_POINTER = 31 };
+enum { X0 = 0, X17 = 17, LINK_REGISTER = 30, STACK_POINTER = 31 };
 
 /* The constant of a logical instruction: a rotated run of ones, repeated. 0 if the encoding is reserved. */
 static uint64_t bit_mask(uint32_t word)
@@ -245,7 +245,6 @@ static bool decode(const uint8_t *code, size_t size, uint64_t address, struct in
 const struct architecture architecture_aarch64 = {
     .decode = decode,
     .stack_pointer = STACK_POINTER,
-    .frame_pointer = FRAME_POINTER,
     .result = X0,
     .arguments = {0, 1, 2, 3, 4, 5},
     .call_clobbers = ((1U << 19) - 1) | 1U << LINK_REGISTER, /* x0 to x18 */

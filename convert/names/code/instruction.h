@@ -51,7 +51,7 @@ enum { ARGUMENT_REGISTERS = 6 };
 struct architecture {
     /* False if the bytes begin with no instruction. */
     bool (*decode)(const uint8_t *code, size_t size, uint64_t address, struct instruction *instruction);
-    uint8_t stack_pointer, frame_pointer, result;
+    uint8_t stack_pointer, result;
     uint8_t arguments[ARGUMENT_REGISTERS];
     uint32_t call_clobbers;
 };

@@ -274,7 +274,6 @@ static bool decode(const uint8_t *code, size_t size, uint64_t address, struct in
 const struct architecture architecture_x86_64 = {
     .decode = decode,
     .stack_pointer = RSP,
-    .frame_pointer = RBP,
     .result = RAX,
     .arguments = {RDI, RSI, RDX, RCX, R8, R9},
     .call_clobbers = 1U << RAX | 1U << RDX | 1U << RCX | 1U << RSI | 1U << RDI | 1U << R8 | 1U << R9 |
