@@ -37,8 +37,5 @@ static inline void *sorter_add(struct sorter *sorter)
 {
     if (G_UNLIKELY(sorter->batch_count == sorter->batch_capacity))
         sorter_seal(sorter);
-    uint8_t *item = sorter->batch + sorter->batch_count++ * sorter->item_size;
-    __builtin_prefetch(item + 1024, 1);
-    __builtin_prefetch(item + 1088, 1);
-    return item;
+    return sorter->batch + sorter->batch_count++ * sorter->item_size;
 }

@@ -55,13 +55,19 @@ static void index_entry(struct table *table, uint32_t id, size_t key_size)
     table->slots[slot & table->mask] = id;
 }
 
+/* Small tables are kept sparser: a collision costs a mispredicted branch. */
+static size_t slots_per_entry(uint32_t capacity)
+{
+    if (capacity <= 64)
+        return 32;
+    if (capacity <= 1024)
+        return 8;
+    return capacity <= 32768 ? 4 : 2;
+}
+
 void table_reindex(struct table *table, size_t key_size)
 {
-    /* Small tables are kept sparser: a collision costs a mispredicted branch. */
-    size_t slots = (size_t)table->capacity * (table->capacity <= 64      ? 32
-                                              : table->capacity <= 1024  ? 8
-                                              : table->capacity <= 32768 ? 4
-                                                                         : 2);
+    size_t slots = table->capacity * slots_per_entry(table->capacity);
     g_free(table->slots);
     table->slots = g_new0(uint32_t, slots);
     table->mask = (uint32_t)(slots - 1);

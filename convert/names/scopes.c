@@ -88,10 +88,13 @@ static void find_path(struct scopes *scopes, Dwarf_Die *type, struct path *path)
             path->count = count;
             return;
         }
-        if (!is_scope(&around) && dwarf_tag(&around) != DW_TAG_lexical_block)
+        if (dwarf_tag(&around) == DW_TAG_lexical_block)
+            continue;
+        if (!is_scope(&around))
             return;
-        if (is_scope(&around) && dwarf_diename(&around))
-            path->names[count++] = dwarf_diename(&around);
+        const char *name = dwarf_diename(&around);
+        if (name)
+            path->names[count++] = name;
     }
 }
 

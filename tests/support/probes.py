@@ -5,10 +5,10 @@ import platform
 from support import ROOT
 from support.programs import Build, recording_in, symbols
 from synth import data_src
+from synth.recording import MISC_EXACT_IP, USER
 
 SOURCE = ROOT / "tests/programs/objects/probes.c"
 CODE, HEAP, PAGE = 0x7F1200000000, 0x560000000000, 4096
-USER, EXACT_IP = 2, 0x4000
 # Accesses that are named by their instruction, by their address, or not at all.
 SPREAD = [("untyped", 32), ("outer_head", 0), ("untyped", 32), ("inner_second", 16), ("outer_head", 0),
           ("untyped", 32), ("inner_second", 16), ("outer_head", 4)]
@@ -27,7 +27,7 @@ class Run:
     def access(self, function, offset, *, exact=True, **values):
         values.setdefault("data_src", data_src("load", "hit l1", "l1"))
         self.recording.sample(ip=CODE + self.functions[function][0], addr=HEAP + offset,
-                              cpumode=USER | EXACT_IP * exact, **values)
+                              cpumode=USER | MISC_EXACT_IP * exact, **values)
 
     def play(self, *accesses):
         for function, offset in accesses:

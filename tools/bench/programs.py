@@ -15,9 +15,9 @@ from pathlib import Path
 from bench.measure import TOOLS, Bench, Command, describe, find_perf, in_turns, run, show
 from bench.model import SHORTEST, compiled, reduced
 from synth import Recording
-from synth.recording import USER
+from synth.recording import MISC_EXACT_IP, USER
 
-RECORDINGS, SAMPLES, BIAS, EXACT_IP = 6, 200, 0x7F0000000000, 1 << 14
+RECORDINGS, SAMPLES, BIAS = 6, 200, 0x7F0000000000
 UNPACK = TOOLS / "packaging/unpack-debian"
 
 FETCH_CEPH = 'mkdir -p "$0" && cd "$0" && apt-get download ceph-osd ceph-osd-dbg && ' \
@@ -47,7 +47,7 @@ def write_recordings(bench: Bench, program: Path, overlapping: bool) -> list[Pat
         recording = Recording(arch=platform.machine())
         recording.mmap2(100, BIAS + address, size, str(program), pgoff=offset, executable=True, build_id=build_id)
         for place in dice.choices(profile, shares, k=SAMPLES) if overlapping else dice.sample(range(size), SAMPLES):
-            recording.sample(pid=100, ip=BIAS + address + place, cpumode=USER | EXACT_IP)
+            recording.sample(pid=100, ip=BIAS + address + place, cpumode=USER | MISC_EXACT_IP)
         paths.append(bench.folder / f"large-binary-{overlapping}-{number}.data")
         recording.write(paths[-1])
     return paths

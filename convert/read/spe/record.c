@@ -83,9 +83,9 @@ static inline enum parse_result parse_record(const uint8_t *bytes, size_t left, 
                                              struct spe_record *record, struct parse *parse)
 {
     size_t limit = MIN(left, SPE_RECORD_MAX), at = 0;
+    /* An initializer would become a slow string instruction. */
 #pragma GCC unroll 16
-    for (int field = 0; field < SPE_FIELDS;
-         field++) /* an initializer would become a slow string instruction */
+    for (int field = 0; field < SPE_FIELDS; field++)
         record->values[field] = 0;
     record->present = 0;
     *parse = (struct parse){0};
