@@ -1,5 +1,7 @@
 """Samples are read right whichever fields their event selects, in each byte order and form."""
 
+import random
+
 import pytest
 
 from support import signed
@@ -44,6 +46,24 @@ def test_events_with_different_layouts_in_one_recording(convert, order, pipe):
         ("perf-pipe" if pipe else "perf", "synthetic", "x86_64", 1)]
 
 
+@each_order
+def test_runs_of_usual_samples_between_others(convert, order):
+    """Those of perf mem record have a loop of their own, if they are in the machine's byte order."""
+    dice = random.Random(1)
+    recording = Recording(*(event(BASE | more, name=f"event {more}") for more in (
+        0, Sample.ID, Sample.CODE_PAGE_SIZE, Sample.CALLCHAIN, Sample.TRANSACTION)), order=order)
+    rows = []
+    for _ in range(3000):
+        if dice.random() < 0.05:
+            recording.comm(10, "app", tid=11)
+        n = dice.randrange(len(recording.events))
+        values = VALUES | {name: dice.randrange(1, 1 << bits) for name, bits in
+                           dict(cpu=3, ip=47, addr=47, period=40, weight=16, phys_addr=52).items()}
+        recording.sample(n, **values, **FILLED)
+        rows.append((recording.events[n].name, *map(signed, values.values())))
+    assert convert(recording).accesses(f"event, {COLUMNS}") == rows
+
+
 @pytest.mark.parametrize("options, values", [
     (dict(branch_sample_type=BRANCH_HW_INDEX | BRANCH_COUNTERS), {}),
     ({}, dict(regs_abi=2 | REGS_ABI_SIMD)),
@@ -76,9 +96,10 @@ def test_every_read_format(convert):
 ], ids=lambda value: getattr(value, "name", ""))
 def test_field_that_was_not_recorded(convert, field, expected):
     recording = Recording(event(BASE & ~field))
-    recording.sample(**VALUES)
+    for _ in range(3):  # samples that follow another may be read by a faster loop
+        recording.sample(**VALUES)
     assert convert(recording).dicts(f"SELECT latency, {', '.join(expected)} FROM accesses") == [
-        dict(latency=123, **expected)]
+        dict(latency=123, **expected)] * 3
 
 
 def test_a_sampling_frequency_is_not_a_period(convert):

@@ -39,11 +39,16 @@ static bool flag(struct cursor attr, unsigned number)
 static struct perf_attr parse_attr(struct cursor c)
 {
     struct cursor head = c;
+    uint64_t fields = field(c, 24);
     return (struct perf_attr){
         .type = cursor_u32(&head),
         .config = field(c, 8),
         .period = field(c, 16),
-        .sample_type = field(c, 24),
+        .sample_type = fields,
+        .head_size = (uint8_t)words(fields & HEAD_FIELDS),
+        .middle_size =
+            (uint8_t)(words(fields & MIDDLE_FIELDS & ~WEIGHT_FIELDS) + (fields & WEIGHT_FIELDS ? 8 : 0)),
+        .tail_size = (uint8_t)words(fields & TAIL_FIELDS),
         .read_format = field(c, 32),
         .inherit = flag(c, FLAG_INHERIT),
         .frequency = flag(c, FLAG_FREQUENCY),
@@ -193,5 +198,8 @@ void perf_events_update(struct perf_file *file)
     TABLE_FOREACH (const struct perf_group, group, &file->groups)
         spread_branch_counters(file, group);
     mark_injected(file);
+    TABLE_FOREACH (struct perf_attr, attr, &file->attrs)
+        attr->usual = (attr->sample_type & (USUAL_FIELDS | UNUSUAL_FIELDS)) == USUAL_FIELDS &&
+                      attr->type != TYPE_SOFTWARE && !attr->no_accesses && !attr->injected;
     file->modelled = recording_is_modelled(file->recording);
 }

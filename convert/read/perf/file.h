@@ -14,7 +14,8 @@ struct perf_attr {
     uint64_t config, config1, config2, period;
     uint64_t sample_type, read_format, branch_sample_type, regs_user, regs_intr;
     bool inherit, frequency, sample_id_all;
-    bool own_clock; /* perf record -k chose the clock of its records */
+    bool own_clock;                            /* perf record -k chose the clock of its records */
+    uint8_t head_size, middle_size, tail_size; /* of its samples' stretches */
     uint64_t first_id;
     uint16_t event;
     const char *name, *unit; /* as recorded, or NULL */
@@ -25,6 +26,7 @@ struct perf_attr {
     bool counter_sets; /* its raw data holds IBM Z counter sets */
     bool no_accesses;  /* its addresses and data sources mean nothing */
     bool injected;     /* made from SPE records by perf inject */
+    bool usual;        /* it is none of these and no software event, and its fields are the usual ones */
 };
 
 struct perf_pmu {

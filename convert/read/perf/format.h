@@ -2,6 +2,9 @@
  * kernel headers may be older than a recording. */
 #pragma once
 
+#include <stddef.h>
+#include <stdint.h>
+
 enum record_type {
     RECORD_MMAP = 1,
     RECORD_LOST,
@@ -99,6 +102,33 @@ enum {
     SAMPLE_CODE_PAGE_SIZE = 1 << 23,
     SAMPLE_WEIGHT_STRUCT = 1 << 24,
 };
+
+/* A sample has three stretches of 8-byte fields, with the fields of varying size between them. */
+enum {
+    HEAD_FIELDS = SAMPLE_IDENTIFIER | SAMPLE_IP | SAMPLE_TID | SAMPLE_TIME | SAMPLE_ADDR | SAMPLE_ID |
+                  SAMPLE_STREAM_ID | SAMPLE_CPU | SAMPLE_PERIOD,
+    VARIABLE_FIELDS = SAMPLE_READ | SAMPLE_CALLCHAIN | SAMPLE_RAW | SAMPLE_BRANCH_STACK | SAMPLE_REGS_USER |
+                      SAMPLE_STACK_USER,
+    WEIGHT_FIELDS = SAMPLE_WEIGHT | SAMPLE_WEIGHT_STRUCT, /* two meanings of one field */
+    MIDDLE_FIELDS = WEIGHT_FIELDS | SAMPLE_DATA_SRC | SAMPLE_TRANSACTION,
+    TAIL_FIELDS = SAMPLE_PHYS_ADDR | SAMPLE_CGROUP | SAMPLE_DATA_PAGE_SIZE | SAMPLE_CODE_PAGE_SIZE,
+};
+
+/* What the samples of perf mem record and perf c2c record have, and what they have only on request. */
+enum {
+    USUAL_FIELDS = SAMPLE_IP | SAMPLE_TID | SAMPLE_TIME | SAMPLE_ADDR | SAMPLE_DATA_SRC,
+    UNUSUAL_FIELDS = VARIABLE_FIELDS | SAMPLE_STREAM_ID | SAMPLE_TRANSACTION | SAMPLE_REGS_INTR |
+                     SAMPLE_CGROUP | SAMPLE_AUX,
+};
+
+/* The size of a u64 for each set bit. */
+static inline size_t words(uint64_t bits)
+{
+    size_t size = 0;
+    for (; bits; bits &= bits - 1)
+        size += 8;
+    return size;
+}
 
 /* perf_event_attr.read_format */
 enum { READ_ENABLED = 1, READ_RUNNING = 2, READ_ID = 4, READ_GROUP = 8, READ_LOST = 16 };

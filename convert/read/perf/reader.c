@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { RECORDS_PER_PROGRESS = 4096 };
+enum { BYTES_PER_PROGRESS = 256 << 10 };
 
 static bool read_record(struct perf_reader *reader, struct perf_record *record, GError **err)
 {
@@ -36,11 +36,18 @@ static bool read_records(struct perf_reader *reader, GError **err)
     perf_stream_init(&stream, &reader->file, false);
     struct perf_record record;
     enum step step;
-    for (uint64_t n = 1; (step = perf_stream_next(&stream, &record, err)) == STEP_ITEM; n++) {
+    for (size_t unchecked = 0; (step = perf_stream_next(&stream, &record, err)) == STEP_ITEM;) {
+        unchecked += RECORD_HEADER_SIZE + record.body.left;
         if (!read_record(reader, &record, err))
             return false;
-        if (n % RECORDS_PER_PROGRESS)
+        size_t at_hand;
+        const uint8_t *bytes = perf_stream_at_hand(&stream, &at_hand);
+        size_t taken = perf_read_usual_samples(reader, bytes, at_hand);
+        perf_stream_skip(&stream, taken);
+        unchecked += taken;
+        if (unchecked < BYTES_PER_PROGRESS)
             continue;
+        unchecked = 0;
         if (!recording_check(reader->recording, err))
             return false;
         if (!spe_merge_has_data(reader->spe))

@@ -32,6 +32,10 @@ bool perf_read_sample(struct perf_reader *reader, struct perf_record *record, GE
 void perf_read_kernel_record(struct perf_reader *reader, struct perf_record *record);
 bool perf_read_tool_record(struct perf_reader *reader, struct perf_record *record, GError **err);
 
+/* Does the same as perf_read_sample, but faster, for the whole samples of usual events that the bytes begin
+ * with. Returns their size. */
+size_t perf_read_usual_samples(struct perf_reader *reader, const uint8_t *bytes, size_t size);
+
 /* The tool records that stand in for a pipe's header. */
 bool perf_read_header_record(struct perf_file *file, struct perf_record *record, GError **err);
 

@@ -7,13 +7,9 @@
 /* Fields that the event does not record are zero, empty or NO_ID. */
 struct perf_sample {
     const struct perf_attr *attr;
+    uint64_t type; /* the attr's sample_type */
     uint64_t ip, time, addr, period, weight, data_src, phys_addr, cgroup, data_page_size, code_page_size;
     int32_t pid, tid, cpu;
-};
-
-enum {
-    VARIABLE_FIELDS = SAMPLE_READ | SAMPLE_CALLCHAIN | SAMPLE_RAW | SAMPLE_BRANCH_STACK | SAMPLE_REGS_USER |
-                      SAMPLE_STACK_USER
 };
 
 struct perf_variable_fields {
@@ -26,15 +22,6 @@ struct perf_variable_fields {
 void perf_take_variable_fields(struct cursor *c, const struct perf_attr *attr,
                                struct perf_variable_fields *fields);
 struct stack_dump perf_take_registers(struct cursor *c, uint64_t mask);
-
-/* The size of a u64 for each set bit. */
-static inline size_t words(uint64_t bits)
-{
-    size_t size = 0;
-    for (; bits; bits &= bits - 1)
-        size += 8;
-    return size;
-}
 
 static inline uint64_t u64_if(struct cursor *c, uint64_t present)
 {
@@ -58,20 +45,24 @@ attr_of_sample(const struct perf_file *file, struct cursor body)
     return perf_attr_by_id(file, u64_if(&body, type & (SAMPLE_IDENTIFIER | SAMPLE_ID)));
 }
 
+/* A stretch of fields that is known to be all there. So its size is checked once, and not at each field. */
+static inline struct cursor stretch_at(const uint8_t *bytes, bool big_endian)
+{
+    return (struct cursor){bytes, SIZE_MAX, big_endian, false};
+}
+
 enum perf_parse { PERF_PARSED, PERF_UNKNOWN_EVENT, PERF_TOO_SHORT };
 
-/* Leaves `variable` alone unless the event has VARIABLE_FIELDS. The stored order is not that of the
- * sample_type bits. This is inline so that the fields can stay in registers. */
-__attribute__((always_inline)) static inline enum perf_parse
-perf_sample_parse(const struct perf_file *file, struct cursor body, struct perf_sample *sample,
-                  struct perf_variable_fields *variable)
+/* Takes the fields that sample->type names, and returns whether they were all there. The stored order is not
+ * that of the bits. This is inline so that the fields can stay in registers. */
+__attribute__((always_inline)) static inline bool
+perf_take_fields(struct cursor body, struct perf_sample *sample, struct perf_variable_fields *variable)
 {
-    const struct perf_attr *attr = sample->attr = attr_of_sample(file, body);
-    if (G_UNLIKELY(!attr))
-        return PERF_UNKNOWN_EVENT;
-    uint64_t type = attr->sample_type;
-    struct cursor c = body;
-
+    const struct perf_attr *attr = sample->attr;
+    uint64_t type = sample->type;
+    struct cursor c = stretch_at(cursor_bytes(&body, attr->head_size), body.big_endian);
+    if (G_UNLIKELY(!c.at))
+        return false;
     u64_if(&c, type & SAMPLE_IDENTIFIER);
     sample->ip = u64_if(&c, type & SAMPLE_IP);
     sample->pid = id_if(&c, type & SAMPLE_TID);
@@ -84,25 +75,44 @@ perf_sample_parse(const struct perf_file *file, struct cursor body, struct perf_
     id_if(&c, type & SAMPLE_CPU);
     sample->period = u64_if(&c, type & SAMPLE_PERIOD);
     if (type & VARIABLE_FIELDS) {
-        struct cursor rest = c; /* a copy, so that `c` can stay in registers */
+        struct cursor rest = body; /* a copy, so that `body` can stay in registers */
         perf_take_variable_fields(&rest, attr, variable);
-        c = rest;
+        body = rest;
     }
-    sample->weight = u64_if(&c, type & (SAMPLE_WEIGHT | SAMPLE_WEIGHT_STRUCT));
+
+    c = stretch_at(cursor_bytes(&body, attr->middle_size), body.big_endian);
+    if (G_UNLIKELY(!c.at))
+        return false;
+    sample->weight = u64_if(&c, type & WEIGHT_FIELDS);
     sample->data_src = u64_if(&c, type & SAMPLE_DATA_SRC);
-    u64_if(&c, type & SAMPLE_TRANSACTION);
     if (type & SAMPLE_REGS_INTR) {
-        struct cursor rest = c;
+        struct cursor rest = body;
         perf_take_registers(&rest, attr->regs_intr);
-        c = rest;
+        body = rest;
     }
+
+    c = stretch_at(cursor_bytes(&body, attr->tail_size), body.big_endian);
+    if (G_UNLIKELY(!c.at))
+        return false;
     sample->phys_addr = u64_if(&c, type & SAMPLE_PHYS_ADDR);
     sample->cgroup = u64_if(&c, type & SAMPLE_CGROUP);
     sample->data_page_size = u64_if(&c, type & SAMPLE_DATA_PAGE_SIZE);
     sample->code_page_size = u64_if(&c, type & SAMPLE_CODE_PAGE_SIZE);
     if (type & SAMPLE_AUX)
-        cursor_bytes(&c, cursor_u64(&c));
-    return c.overrun ? PERF_TOO_SHORT : PERF_PARSED;
+        cursor_bytes(&body, cursor_u64(&body));
+    return !body.overrun;
+}
+
+/* Leaves `variable` alone unless the event has VARIABLE_FIELDS. */
+__attribute__((always_inline)) static inline enum perf_parse
+perf_sample_parse(const struct perf_file *file, struct cursor body, struct perf_sample *sample,
+                  struct perf_variable_fields *variable)
+{
+    sample->attr = attr_of_sample(file, body);
+    if (G_UNLIKELY(!sample->attr))
+        return PERF_UNKNOWN_EVENT;
+    sample->type = sample->attr->sample_type;
+    return perf_take_fields(body, sample, variable) ? PERF_PARSED : PERF_TOO_SHORT;
 }
 
 struct perf_trailer {

@@ -43,13 +43,14 @@ static uint64_t read_ibs(struct cursor raw, struct measurement *m)
     return ibs_source_bits(&registers);
 }
 
-__attribute__((always_inline)) static inline uint32_t
-source_of(struct recording *recording, const struct perf_sample *in, uint64_t detail, bool has_address)
+__attribute__((always_inline)) static inline uint32_t source_of(struct recording *recording,
+                                                                const struct perf_sample *in, uint64_t detail,
+                                                                bool has_address, bool usual)
 {
     const struct perf_attr *attr = in->attr;
-    bool may_access = !attr->no_accesses && !(attr->injected && injected_is_branch_or_instruction(attr));
-    uint8_t flags =
-        (attr->sample_type & SAMPLE_DATA_SRC ? SOURCE_DATA_SRC : 0) | has_address * SOURCE_ADDRESS;
+    bool may_access =
+        usual || !(attr->no_accesses || (attr->injected && injected_is_branch_or_instruction(attr)));
+    uint8_t flags = (in->type & SAMPLE_DATA_SRC ? SOURCE_DATA_SRC : 0) | has_address * SOURCE_ADDRESS;
     struct source_key key = {.word = may_access ? in->data_src : 0,
                              .detail = detail,
                              .event = attr->event,
@@ -82,22 +83,23 @@ static inline bool ip_is_exact(const struct perf_sample *in, uint16_t misc)
 
 static inline bool is_timed(const struct perf_sample *in)
 {
-    return in->attr->sample_type & SAMPLE_TIME && in->time != UINT64_MAX;
+    return in->type & SAMPLE_TIME && in->time != UINT64_MAX;
 }
 
-/* In a perf sample an address or weight of zero means that none was recorded. */
+/* In a perf sample an address or weight of zero means that none was recorded. If the event is known to be
+ * `usual`, the compiler leaves out what only others need. */
 __attribute__((always_inline)) static inline void fill(struct recording *recording, struct sample *out,
                                                        const struct perf_sample *in,
                                                        const struct perf_variable_fields *variable,
-                                                       uint16_t misc)
+                                                       uint16_t misc, bool usual)
 {
     const struct perf_attr *attr = in->attr;
-    uint64_t type = attr->sample_type;
+    uint64_t type = in->type;
     bool split = type & SAMPLE_WEIGHT_STRUCT;
     struct measurement *m = &out->m;
     m->time = is_timed(in) ? in->time : 0;
     m->ticks = 0;
-    m->addr = attr->no_accesses ? 0 : in->addr;
+    m->addr = !usual && attr->no_accesses ? 0 : in->addr;
     m->phys_addr = in->phys_addr;
     m->period = type & SAMPLE_PERIOD || attr->frequency ? in->period : attr->period;
     m->latency = split ? (uint32_t)in->weight : in->weight;
@@ -111,8 +113,8 @@ __attribute__((always_inline)) static inline void fill(struct recording *recordi
              !!m->phys_addr * HAS_PHYS_ADDR |
              (m->period != (attr->frequency ? 0 : attr->period)) * HAS_OWN_PERIOD |
              !!m->latency * HAS_LATENCY | !!m->latency2 * HAS_LATENCY2 | !!m->latency3 * HAS_LATENCY3 |
-             ip_is_exact(in, misc) * HAS_EXACT_IP;
-    m->source = source_of(recording, in, detail, m->addr);
+             (usual ? !!(misc & MISC_EXACT_IP) : ip_is_exact(in, misc)) * HAS_EXACT_IP;
+    m->source = source_of(recording, in, detail, m->addr, usual);
     sample_set_origin(out, in->ip, in->pid, in->tid, mode_of(misc));
     if (G_UNLIKELY(in->cgroup))
         out->cgroup = recording_add_cgroup(recording, in->cgroup);
@@ -131,14 +133,11 @@ __attribute__((noinline)) static void read_counts(struct perf_reader *reader, st
         perf_read_counter_sets(&reader->counts, reader->recording, &in, variable->raw);
 }
 
-/* Inlined with a constant byte order, each field takes one load. */
-__attribute__((always_inline)) static inline enum perf_parse
-read_sample(struct perf_reader *reader, const struct perf_record *record, bool big_endian)
+static enum perf_parse read_sample(struct perf_reader *reader, const struct perf_record *record)
 {
     struct perf_sample in;
     struct perf_variable_fields variable;
-    struct cursor body = {.at = record->body.at, .left = record->body.left, .big_endian = big_endian};
-    enum perf_parse result = perf_sample_parse(&reader->file, body, &in, &variable);
+    enum perf_parse result = perf_sample_parse(&reader->file, record->body, &in, &variable);
     if (G_UNLIKELY(result != PERF_PARSED))
         return result;
     if (in.attr->sample_type & VARIABLE_FIELDS)
@@ -146,7 +145,7 @@ read_sample(struct perf_reader *reader, const struct perf_record *record, bool b
     struct sample copy;
     struct sample *out =
         in.attr->injected ? &copy : room_for_sample(reader->recording, is_timed(&in) ? in.time : 0);
-    fill(reader->recording, out, &in, &variable, record->misc);
+    fill(reader->recording, out, &in, &variable, record->misc, false);
     if (G_UNLIKELY(in.attr->injected))
         injected_add(&reader->injected, reader->recording, in.attr, out, spe_merge_has_data(reader->spe));
     return PERF_PARSED;
@@ -159,10 +158,37 @@ bool perf_read_sample(struct perf_reader *reader, struct perf_record *record, GE
         if (!recording_check(reader->recording, err))
             return false;
     }
-    enum perf_parse result =
-        record->body.big_endian ? read_sample(reader, record, true) : read_sample(reader, record, false);
+    enum perf_parse result = read_sample(reader, record);
     record->body.overrun = result == PERF_TOO_SHORT;
     return result != PERF_UNKNOWN_EVENT ||
            recording_damaged(reader->recording, err, "unknown_event_samples", record->offset,
                              "a sample has an id that belongs to no event");
+}
+
+size_t perf_read_usual_samples(struct perf_reader *reader, const uint8_t *bytes, size_t size)
+{
+    const bool big_endian = G_BYTE_ORDER == G_BIG_ENDIAN;
+    const struct perf_file *file = &reader->file;
+    if (file->big_endian != big_endian || file->events_stale || reader->pauses.open_throttles)
+        return 0;
+    size_t taken = 0;
+    while (size - taken >= RECORD_HEADER_SIZE) {
+        struct cursor header = stretch_at(bytes + taken, big_endian);
+        uint32_t type = cursor_u32(&header);
+        uint16_t misc = cursor_u16(&header), record_size = cursor_u16(&header);
+        if (type != RECORD_SAMPLE || record_size < RECORD_HEADER_SIZE || record_size > size - taken)
+            break;
+        struct cursor body = {header.at, record_size - RECORD_HEADER_SIZE, big_endian, false};
+        struct perf_sample in = {.attr = attr_of_sample(file, body)};
+        if (!in.attr || !in.attr->usual)
+            break;
+        in.type = (in.attr->sample_type | USUAL_FIELDS) & ~(uint64_t)UNUSUAL_FIELDS; /* as it is */
+        struct perf_variable_fields none;
+        if (!perf_take_fields(body, &in, &none))
+            break;
+        fill(reader->recording, room_for_sample(reader->recording, is_timed(&in) ? in.time : 0), &in, &none,
+             misc, true);
+        taken += record_size;
+    }
+    return taken;
 }

@@ -263,3 +263,23 @@ enum step perf_stream_next(struct perf_stream *stream, struct perf_record *recor
             return step;
     }
 }
+
+const uint8_t *perf_stream_at_hand(const struct perf_stream *stream, size_t *size)
+{
+    if (stream->draining) {
+        *size = stream->unpacked.pos - stream->unpacked_at;
+        return (const uint8_t *)stream->unpacked.dst + stream->unpacked_at;
+    }
+    const struct window *window = &stream->window;
+    uint64_t into = stream->offset - window->start;
+    *size = into < window->size ? MIN(window->size - into, stream->end - stream->offset) : 0;
+    return *size ? window->bytes + into : NULL;
+}
+
+void perf_stream_skip(struct perf_stream *stream, size_t size)
+{
+    if (stream->draining)
+        stream->unpacked_at += size;
+    else
+        stream->offset += size;
+}

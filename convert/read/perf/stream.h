@@ -41,5 +41,10 @@ void perf_stream_free(struct perf_stream *stream);
 /* A cut or damaged file ends after its last whole record, and is reported to the trace. */
 enum step perf_stream_next(struct perf_stream *stream, struct perf_record *record, GError **err);
 
+/* The bytes after the last record, as far as they have been read already. The caller may take whole records
+ * from them by itself, if they are the kernel's, and then skips those. */
+const uint8_t *perf_stream_at_hand(const struct perf_stream *stream, size_t *size);
+void perf_stream_skip(struct perf_stream *stream, size_t size);
+
 /* NULL for a type that we do not know. */
 const char *perf_record_name(uint32_t type);
