@@ -1,5 +1,7 @@
 """Each SPE record becomes exactly one row, with the values of its packets."""
 
+import random
+
 import pytest
 
 from support import signed
@@ -95,6 +97,24 @@ def test_mixed_terminators_leave_neighbours_undisturbed(convert_raw):
         (0x100, "load", 0x9000, 5, 10), (0x200, "store", None, None, None), (0x300, "load", None, None, 12),
         (0x400, "load", None, None, None)]
     assert db.value("SELECT count(*) FROM other_samples") == 2
+
+
+@pytest.mark.parametrize("layouts", [1, 3, 8, 9, 40])
+def test_records_of_many_layouts_in_turn(convert_raw, layouts):
+    """The decoder remembers eight layouts. These differ in the order and size of their packets, and in padding."""
+    dice, data, rows = random.Random(layouts), [], []
+    for n in range(2000):
+        form = random.Random(dice.randrange(layouts))
+        pc, addr, latency, issue, stores = (dice.getrandbits(bits) for bits in (47, 47, 12, 12, 1))
+        has_issue = form.random() < 0.5
+        packets = [spe.operation(spe.LOAD_STORE, stores), spe.events(2, form.choice([1, 2, 4, 8])),
+                   spe.address(spe.VIRTUAL, addr, extended=form.random() < 0.3), spe.PAD * form.randrange(24),
+                   spe.counter(spe.TOTAL, latency, extended=form.random() < 0.3),
+                   spe.counter(spe.ISSUE, issue) * has_issue, spe.counter(12, issue) * form.randrange(2)]
+        form.shuffle(packets)
+        data += [spe.code_address(spe.PC, pc), *packets, spe.timestamp(n + 1)]
+        rows.append((pc, addr, "store" if stores else "load", latency, issue if has_issue else None, n + 1))
+    assert convert_raw(*data).accesses("ip, addr, op, latency, issue_latency, time_ticks") == rows
 
 
 def test_fragments_are_counted_and_not_stored(convert_raw):

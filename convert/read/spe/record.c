@@ -4,92 +4,14 @@ enum { PC_HEADER = 0xb0, PC_PACKET_SIZE = 9 };
 
 enum parse_result { PARSED, NEEDS_MORE, BROKEN };
 
-struct parse {
-    size_t size;
-    unsigned unknown_packets;
-};
-
-/* SPE_FIELDS for a packet of an index that we do not know. */
-static inline enum spe_field field_of(struct spe_packet packet)
-{
-    static const struct {
-        uint8_t first, count;
-    } fields[] = {
-        [SPE_TIMESTAMP] = {FIELD_TIMESTAMP, 1}, [SPE_EVENTS] = {FIELD_EVENTS, 1},
-        [SPE_SOURCE] = {FIELD_SOURCE, 1},       [SPE_CONTEXT] = {FIELD_CONTEXT_EL1, 2},
-        [SPE_ADDRESS] = {FIELD_PC, 5},          [SPE_COUNTER] = {FIELD_TOTAL_LATENCY, 3},
-    };
-    if (packet.type == SPE_OP)
-        return FIELD_OP;
-    return packet.index < fields[packet.type].count ? fields[packet.type].first + packet.index : SPE_FIELDS;
-}
-
-/* What the packets with each first byte give, unless they need more care. */
-static struct plain_packet {
-    uint16_t bit; /* its field's; 0 for no plain packet */
-    uint16_t index_bits;
-    uint8_t field, payload_size;
-} plain_packets[256];
-
-__attribute__((constructor)) static void list_plain_packets(void)
-{
-    for (size_t byte = 0; byte < G_N_ELEMENTS(plain_packets); byte++) {
-        struct spe_header header = spe_headers[byte];
-        if (header.type <= SPE_TIMESTAMP || header.type == SPE_EXTENDED)
-            continue;
-        enum spe_field field = field_of((struct spe_packet){.type = header.type, .index = header.index});
-        if (field != SPE_FIELDS)
-            plain_packets[byte] = (struct plain_packet){
-                1U << field, field == FIELD_OP ? header.index << 8 : 0, field, header.payload_size};
-    }
-}
-
-/* Takes the usual packets, which have a short header and a known field and are not near the limit. Returns
- * where they end. A branch for each size lets the CPU guess where the next packet starts, and not wait to
- * know. */
-static inline size_t take_plain_packets(const uint8_t *bytes, size_t at, size_t limit,
-                                        struct spe_record *record)
-{
-    enum { LONGEST = 9 };
-    uint32_t present = record->present;
-    while (at + LONGEST <= limit) {
-        const struct plain_packet *packet = &plain_packets[bytes[at]];
-        if (!(packet->bit & ~present))
-            break;
-        present |= packet->bit;
-        uint64_t payload;
-        memcpy(&payload, bytes + at + 1, sizeof payload);
-        payload = GUINT64_FROM_LE(payload);
-        if (packet->payload_size == 8) {
-            record->values[packet->field] = payload;
-            at += 9;
-        } else if (packet->payload_size == 2) {
-            record->values[packet->field] = (uint16_t)payload;
-            at += 3;
-        } else if (packet->payload_size == 1) {
-            record->values[packet->field] = (uint8_t)payload | packet->index_bits;
-            at += 2;
-        } else {
-            record->values[packet->field] = (uint32_t)payload;
-            at += 5;
-        }
-    }
-    record->present = present;
-    return at;
-}
-
 /* A packet that comes twice means that a terminator was lost and two records have run together. */
-static inline enum parse_result parse_record(const uint8_t *bytes, size_t left, uint64_t offset,
-                                             struct spe_record *record, struct parse *parse)
+static enum parse_result parse_record(const uint8_t *bytes, size_t left, uint64_t offset,
+                                      struct spe_record *record, struct spe_parse *parse)
 {
     size_t limit = MIN(left, SPE_RECORD_MAX), at = 0;
-    /* An initializer would become a slow string instruction. */
-#pragma GCC unroll 16
-    for (int field = 0; field < SPE_FIELDS; field++)
-        record->values[field] = 0;
-    record->present = 0;
-    *parse = (struct parse){0};
-    while ((at = take_plain_packets(bytes, at, limit, record)) < limit) {
+    *record = (struct spe_record){0};
+    *parse = (struct spe_parse){0};
+    while (at < limit) {
         if (!bytes[at]) {
             while (at < limit && !bytes[at])
                 at++;
@@ -103,7 +25,7 @@ static inline enum parse_result parse_record(const uint8_t *bytes, size_t left, 
             break;
         }
         if (packet.type > SPE_END) {
-            enum spe_field field = field_of(packet);
+            enum spe_field field = spe_field_of(packet);
             if (G_UNLIKELY(field == SPE_FIELDS)) {
                 parse->unknown_packets++;
                 continue;
@@ -114,11 +36,24 @@ static inline enum parse_result parse_record(const uint8_t *bytes, size_t left, 
             record->values[field] = packet.payload | (field == FIELD_OP ? packet.index << 8 : 0);
         }
         if (packet.type == SPE_END || packet.type == SPE_TIMESTAMP) {
-            parse->size = at;
+            parse->size = (uint32_t)at;
             return PARSED;
         }
     }
     return left < SPE_RECORD_MAX ? NEEDS_MORE : BROKEN;
+}
+
+static inline enum parse_result read_record(struct spe_scanner *scanner, const uint8_t *bytes, size_t left,
+                                            struct spe_record *record, struct spe_parse *parse)
+{
+    *parse =
+        left >= LAYOUT_REACH ? spe_layouts_read(&scanner->layouts, bytes, record) : (struct spe_parse){0};
+    if (G_LIKELY(parse->size))
+        return PARSED;
+    enum parse_result result = parse_record(bytes, left, scanner->offset, record, parse);
+    if (result == PARSED && !scanner->lost)
+        spe_layouts_learn(&scanner->layouts, bytes, *parse);
+    return result;
 }
 
 /* Linux runs non-secure below EL3, a PC payload's bits 56-60 are zero, and bits 52-55 are all ones in the
@@ -150,7 +85,7 @@ struct outline {
 static struct outline outline_at(const uint8_t *bytes, size_t left, uint64_t offset)
 {
     struct spe_record record;
-    struct parse parse;
+    struct spe_parse parse;
     if (!left || !bytes[0] || parse_record(bytes, left, offset, &record, &parse) != PARSED ||
         !spe_has(&record, FIELD_OP) || !has_sound_pc(&record))
         return (struct outline){0};
@@ -200,7 +135,7 @@ static bool hides_a_record(const struct spe_scanner *scanner, const uint8_t *byt
 
 /* Only a record that is unlike the one before, or has something odd after it, is worth searching. */
 static inline bool is_fused(const struct spe_scanner *scanner, const uint8_t *bytes, size_t left,
-                            const struct spe_record *record, const struct parse *parse)
+                            const struct spe_record *record, const struct spe_parse *parse)
 {
     bool pc_first = bytes[0] == PC_HEADER && has_sound_pc(record);
     if (pc_first && record->present == scanner->last_present && parse->size == scanner->last_size &&
@@ -265,8 +200,8 @@ bool spe_scan(struct spe_scanner *scanner, const uint8_t **bytes, size_t *left, 
         }
         if (*left < SPE_RECORD_MAX && !last) /* a record is judged by what follows it too */
             return false;
-        struct parse parse;
-        enum parse_result result = parse_record(*bytes, *left, scanner->offset, record, &parse);
+        struct spe_parse parse;
+        enum parse_result result = read_record(scanner, *bytes, *left, record, &parse);
         if (result == PARSED && G_UNLIKELY(is_fused(scanner, *bytes, *left, record, &parse)))
             result = BROKEN;
         bool whole = result == PARSED && spe_has(record, FIELD_OP);

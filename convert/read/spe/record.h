@@ -1,39 +1,10 @@
 /* Groups SPE packets into records, one for each sampled operation, and finds its feet after damage. */
 #pragma once
 
-#include "convert/read/spe/packet.h"
+#include "convert/read/spe/layout.h"
 
 /* The architecture's largest record. */
 enum { SPE_RECORD_MAX = 2048 };
-
-/* The packets that we keep. A record holds each at most once. */
-enum spe_field {
-    FIELD_PC = SPE_PC,
-    FIELD_TARGET = SPE_TARGET,
-    FIELD_VIRTUAL = SPE_DATA_VIRTUAL,
-    FIELD_PHYSICAL = SPE_DATA_PHYSICAL,
-    FIELD_PREVIOUS_TARGET = SPE_PREVIOUS_TARGET,
-    FIELD_TOTAL_LATENCY,
-    FIELD_ISSUE_LATENCY,
-    FIELD_TRANSLATION_LATENCY,
-    FIELD_CONTEXT_EL1,
-    FIELD_CONTEXT_EL2,
-    FIELD_EVENTS,
-    FIELD_SOURCE,
-    FIELD_OP, /* class << 8 | payload */
-    FIELD_TIMESTAMP,
-    SPE_FIELDS,
-};
-
-struct spe_record {
-    uint64_t values[SPE_FIELDS]; /* payloads; 0 where absent */
-    uint32_t present;            /* a bit for each field */
-};
-
-static inline bool spe_has(const struct spe_record *record, enum spe_field field)
-{
-    return record->present >> field & 1;
-}
 
 /* The state of one byte stream, and what it had to leave out. */
 struct spe_scanner {
@@ -46,6 +17,7 @@ struct spe_scanner {
     uint64_t offset;       /* in the stream, of the next byte */
     uint64_t fragments, bad_bytes, unknown_packets;
     uint64_t first_bad_offset;
+    struct spe_layouts layouts;
 };
 
 /* Finds the next record that parses cleanly, has an operation packet and is terminated, and moves
