@@ -3,7 +3,7 @@
 #include "convert/analysis/causes/far_loads.h"
 #include "convert/analysis/naming/access_positions.h"
 
-enum { ROWS_AHEAD = 8, MANY_LINES = 4096, WORTH_A_THREAD = 20000 };
+enum { WORTH_A_THREAD = 20000 };
 
 void analysis_init(struct analysis *analysis, const char *scratch_folder)
 {
@@ -23,23 +23,6 @@ void analysis_free(struct analysis *analysis)
     summaries_free(&analysis->summaries);
     contention_free(&analysis->contention);
     causes_free(&analysis->causes);
-}
-
-static uint32_t hash_of_line(const struct trace *trace, const struct row *row)
-{
-    struct line_key key = trace_line_of(trace, row);
-    return table_hash(&key, sizeof key);
-}
-
-static inline void prefetch(const struct trace *trace, const struct row *later, const struct row *soon)
-{
-    if (!later)
-        return;
-    __builtin_prefetch(&trace_code_site(trace, later->site)->location);
-    if (trace->lines.count >= MANY_LINES) {
-        table_prefetch_slot(&trace->lines, hash_of_line(trace, later));
-        table_prefetch_entry(&trace->lines, hash_of_line(trace, soon));
-    }
 }
 
 static int compare_cost(const void *left, const void *right)
@@ -68,6 +51,7 @@ struct pass {
     struct visits visits;
     struct far_loads far_loads;
     struct pools pools;
+    uint64_t accesses;
     double load_cycles;
 };
 
@@ -80,26 +64,51 @@ static void pass_free(struct pass *pass)
     pools_free(&pass->pools);
 }
 
-static inline void add_access(struct analysis *analysis, struct pass *pass, const struct trace *trace,
-                              const struct row *row, uint64_t access)
+static void find_positions(struct analysis *analysis, struct pass *pass, const struct trace *trace,
+                           const struct row *rows, size_t count, uint32_t *positions)
 {
-    uint32_t position = trace->positions.count ? position_of_access(&pass->positions, trace, row, access) : 0;
-    if (position) {
-        summaries_add_position(&analysis->summaries, trace, row, position);
-        member_uses_add(&analysis->member_uses, trace, row, position);
+    for (size_t i = 0; i < count; i++) {
+        positions[i] = position_of_access(&pass->positions, trace, &rows[i], pass->accesses + 1 + i);
+        if (positions[i]) {
+            summaries_add_position(&analysis->summaries, trace, &rows[i], positions[i]);
+            member_uses_add(&analysis->member_uses, trace, &rows[i], positions[i]);
+        }
     }
-    const struct source *source = trace_source(trace, row->m.source);
-    double events = events_of_sample(source, row->m.period);
-    if (source->op == OP_LOAD)
-        pass->load_cycles += events * (double)row->m.latency;
-    uint32_t line = watched_line_of(&pass->visits, row);
-    if (is_far_load(&pass->far_loads, row) && !(line && waited_for_line(source, row->m.latency)))
-        far_loads_add(&pass->far_loads, row, position, events);
-    if (G_LIKELY(!line))
-        return;
-    visits_add(&pass->visits, row, line, position);
-    if (line <= trace->lines.count)
-        SPOOL_ADD(&analysis->contention.accesses, (struct line_access){access, line});
+}
+
+/* Most accesses are neither far nor on a watched line. The others are picked out without a branch, since no
+ * predictor could guess which they are. */
+static void add_accesses(struct analysis *analysis, struct pass *pass, const struct trace *trace,
+                         const struct row *rows, size_t count)
+{
+    uint32_t positions[ACCESS_BATCH] = {0}, lines[ACCESS_BATCH], picked[ACCESS_BATCH];
+    if (trace->positions.count)
+        find_positions(analysis, pass, trace, rows, count, positions);
+    find_watched_lines(&pass->visits, rows, count, lines);
+    size_t picks = 0;
+    double load_cycles = pass->load_cycles;
+    for (uint32_t i = 0; i < count; i++) {
+        const struct source *source = trace_source(trace, rows[i].m.source);
+        uint32_t load_latency = (uint32_t)rows[i].m.latency * (source->op == OP_LOAD);
+        load_cycles += events_of_sample(source, rows[i].m.period) * load_latency;
+        picked[picks] = i;
+        picks += (lines[i] != 0) | is_far_load(&pass->far_loads, &rows[i]);
+    }
+    pass->load_cycles = load_cycles;
+    for (size_t pick = 0; pick < picks; pick++)
+        prefetch(&trace_code_site(trace, rows[picked[pick]].site)->location);
+    for (size_t pick = 0; pick < picks; pick++) {
+        uint32_t i = picked[pick], line = lines[i];
+        const struct row *row = &rows[i];
+        if (is_far_load(&pass->far_loads, row) &&
+            !(line && waited_for_line(trace_source(trace, row->m.source), row->m.latency)))
+            far_loads_add(&pass->far_loads, row, positions[i]);
+        if (line)
+            visits_add(&pass->visits, row, line, positions[i]);
+        if (line && line <= trace->lines.count)
+            SPOOL_ADD(&analysis->contention.accesses, (struct line_access){pass->accesses + 1 + i, line});
+    }
+    pass->accesses += count;
 }
 
 /* The summaries that need no types take about as long as all the rest, so they get a reading of their own. */
@@ -116,10 +125,9 @@ static void *sum_accesses(void *state)
     spool_reader_init_all(&rows, &trace->accesses);
     size_t count;
     for (const struct row *some;
-         !trace->recording.cancelled && (some = spool_read_some(&rows, SUMMARY_BATCH, &count));) {
+         !trace->recording.cancelled && (some = spool_read_some(&rows, ACCESS_BATCH, &count));) {
         summaries_add(&summing->analysis->summaries, trace, some, count);
-        for (size_t i = 0; i < count; i++)
-            hot_addresses_add(&summing->analysis->hot_addresses, trace, &some[i]);
+        hot_addresses_add(&summing->analysis->hot_addresses, trace, some, count);
     }
     hot_addresses_finish(&summing->analysis->hot_addresses);
     summaries_finish(&summing->analysis->summaries, trace);
@@ -138,11 +146,10 @@ static bool find_causes(struct analysis *analysis, struct trace *trace, GError *
     far_loads_init(&pass.far_loads, trace, &pass.roles);
     pools_init(&pass.pools, trace);
 
-    const struct row *row;
-    for (uint64_t access = 1; !trace->recording.cancelled && (row = spool_read(&rows)); access++) {
-        prefetch(trace, spool_peek(&rows, 2 * ROWS_AHEAD), spool_peek(&rows, ROWS_AHEAD));
-        add_access(analysis, &pass, trace, row, access);
-    }
+    size_t count;
+    for (const struct row *some;
+         !trace->recording.cancelled && (some = spool_read_some(&rows, ACCESS_BATCH, &count));)
+        add_accesses(analysis, &pass, trace, some, count);
     spool_close(&analysis->contention.accesses);
     summaries_finish_positions(&analysis->summaries);
     member_uses_finish(&analysis->member_uses);

@@ -3,11 +3,8 @@
 enum { KEPT = 100 };
 
 /* Until the end, the table is indexed by site. */
-void hot_addresses_add(struct table *addresses, const struct trace *trace, const struct row *row)
+static void add(struct table *addresses, const struct trace *trace, const struct row *row)
 {
-    const struct code_site *site = trace_code_site(trace, row->site);
-    if (!site->has_ip || trace_location(trace, site->location)->key.symbol)
-        return;
     while (addresses->count < row->site)
         table_append(addresses);
     struct hot_address *address = table_at(addresses, row->site);
@@ -16,6 +13,16 @@ void hot_addresses_add(struct table *addresses, const struct trace *trace, const
     address->contended += trace_source(trace, row->m.source)->contention != 0;
     address->latency_samples += !!(row->m.has & HAS_LATENCY);
     address->latency_sum += row->m.latency;
+}
+
+void hot_addresses_add(struct table *addresses, const struct trace *trace, const struct row *rows,
+                       size_t count)
+{
+    for (const struct row *row = rows; row < rows + count; row++) {
+        const struct code_site *site = trace_code_site(trace, row->site);
+        if (!trace_location(trace, site->location)->key.symbol && site->has_ip)
+            add(addresses, trace, row);
+    }
 }
 
 static int compare_heat(const void *left, const void *right)

@@ -9,8 +9,9 @@ struct hot_address {
     uint64_t samples, contended, latency_samples, latency_sum;
 };
 
-/* Adds the access if its code has no function name. */
-void hot_addresses_add(struct table *addresses, const struct trace *trace, const struct row *row);
+/* Adds the accesses whose code has no function name. */
+void hot_addresses_add(struct table *addresses, const struct trace *trace, const struct row *rows,
+                       size_t count);
 
 /* Keeps the hottest, in that order. */
 void hot_addresses_finish(struct table *addresses);

@@ -1,5 +1,7 @@
 #include "convert/analysis/summaries.h"
 
+#include "convert/base/table_batch.h"
+
 #include <stddef.h>
 
 enum { TIMELINE_STEPS = 100, MOST_CELLS = 1024 };
@@ -16,6 +18,13 @@ struct summary_cell {
         uint32_t source : 31, timed : 1;
     } key;
     struct amounts amounts;
+};
+
+/* Most latencies are short or missing, and are counted in an array, which takes no look-up. */
+enum { SHORT_LATENCIES = 1023, TALLIES_OF_CLASS = SHORT_LATENCIES + 1, CLASSES_TALLIED = 256 };
+
+struct tally {
+    uint64_t samples, period_sum;
 };
 
 void summaries_init(struct summaries *summaries)
@@ -35,15 +44,22 @@ void summaries_free(struct summaries *summaries)
         table_free(&summaries->tables[kind]);
     table_free(&summaries->cells);
     table_free(&summaries->exact);
+    g_free(summaries->short_latencies);
     table_free(&summaries->percentiles);
     table_free(&summaries->c2c);
     user_frames_free(&summaries->user_frames);
+}
+
+static size_t classes_tallied(const struct trace *trace)
+{
+    return MIN(trace->recording.sources.classes.count, CLASSES_TALLIED);
 }
 
 /* The timeline's step is the smallest of 1, 2, 5, 10, 20, ... ns that gives few enough steps. */
 void summaries_begin(struct summaries *summaries, struct trace *trace)
 {
     user_frames_find(&summaries->user_frames, trace);
+    summaries->short_latencies = g_new0(struct tally, classes_tallied(trace) * TALLIES_OF_CLASS);
     if (trace->recording.first_time > trace->recording.last_time)
         return;
     uint64_t least = (trace->recording.last_time - trace->recording.first_time) / TIMELINE_STEPS + 1,
@@ -75,26 +91,31 @@ static const struct source *source_of(const struct trace *trace, const struct su
     return trace_source(trace, cell->key.source);
 }
 
-static uint32_t hash_by_thread(const struct trace *trace, const struct summary_cell *cell)
+static void add_cells_by_thread(struct table *by_thread, const struct trace *trace, const struct table *cells)
 {
-    struct summary_key key = {.by = cell->key.thread, .class = source_of(trace, cell)->class};
-    return table_hash(&key, sizeof key);
+    struct summary_key keys[MOST_CELLS];
+    uint32_t ids[MOST_CELLS];
+    const struct summary_cell *all = (const struct summary_cell *)cells->entries;
+    for (size_t i = 0; i < cells->count; i++)
+        keys[i] = (struct summary_key){.by = all[i].key.thread, .class = source_of(trace, &all[i])->class};
+    table_find_all(by_thread, keys, sizeof *keys, cells->count, ids);
+    for (size_t i = 0; i < cells->count; i++) {
+        struct summary_row *row =
+            ids[i] ? table_at(by_thread, ids[i]) : table_entry(by_thread, &keys[i], sizeof *keys);
+        add_up(&row->amounts, all[i].amounts);
+    }
 }
 
 static void empty_cells(struct summaries *summaries, const struct trace *trace)
 {
     struct table *tables = summaries->tables;
-    TABLE_FOREACH (const struct summary_cell, cell, &summaries->cells)
-        table_prefetch_slot(&tables[BY_THREAD], hash_by_thread(trace, cell));
-    TABLE_FOREACH (const struct summary_cell, cell, &summaries->cells)
-        table_prefetch_entry(&tables[BY_THREAD], hash_by_thread(trace, cell));
+    add_cells_by_thread(&tables[BY_THREAD], trace, &summaries->cells);
     TABLE_FOREACH (const struct summary_cell, cell, &summaries->cells) {
         const struct source *source = source_of(trace, cell);
         const struct data_site *data = trace_data_site(trace, cell->key.data_site);
         struct summary_key nodes = {.memory_node = trace_object(trace, data->object)->memory_node,
                                     .cpu_node = machine_cpu_node(&trace->recording.machine, cell->key.cpu)};
         add(&tables[BY_DATA], data->object, source->class, cell->amounts);
-        add(&tables[BY_THREAD], cell->key.thread, source->class, cell->amounts);
         add(&tables[BY_NODE], nodes.by, source->class, cell->amounts);
         if (cell->key.timed)
             add(&tables[BY_TIME],
@@ -113,7 +134,7 @@ static inline struct amounts amounts_of(const struct measurement *m)
 __attribute__((always_inline)) static inline void
 add_all(struct table *table, const void *keys, size_t key_size, const struct row *rows, size_t count)
 {
-    uint32_t ids[SUMMARY_BATCH];
+    uint32_t ids[ACCESS_BATCH];
     table_find_all(table, keys, key_size, count, ids);
     for (size_t i = 0; i < count; i++) {
         uint32_t id = ids[i] ?: table_intern(table, (const char *)keys + i * key_size, key_size);
@@ -136,7 +157,7 @@ static size_t add_to_cells(struct summaries *summaries, const struct trace *trac
     if (new_step)
         summaries->bucket_start =
             rows->m.time - (rows->m.time - trace->recording.first_time) % summaries->bucket_ns;
-    struct cell_key keys[SUMMARY_BATCH];
+    struct cell_key keys[ACCESS_BATCH];
     size_t count = 0;
     for (const struct row *row = rows; count < most && !leaves_step(summaries, &row->m); row++)
         keys[count++] =
@@ -145,23 +166,53 @@ static size_t add_to_cells(struct summaries *summaries, const struct trace *trac
     return count;
 }
 
+static inline void add_by_latency(struct summaries *summaries, const struct measurement *m, uint32_t class)
+{
+    if (G_UNLIKELY(m->latency >= SHORT_LATENCIES || class > CLASSES_TALLIED)) {
+        add(&summaries->exact, m->has & HAS_LATENCY ? m->latency : NO_LATENCY, class, amounts_of(m));
+        return;
+    }
+    struct tally *tally =
+        &summaries->short_latencies[(class - 1) * TALLIES_OF_CLASS + m->latency + !!(m->has & HAS_LATENCY)];
+    tally->samples++;
+    tally->period_sum += m->period;
+}
+
+/* A class's first tally is for the accesses without a latency. */
+static void empty_tallies(struct summaries *summaries, const struct trace *trace)
+{
+    const struct tally *tally = summaries->short_latencies;
+    for (size_t class = 1; class <= classes_tallied(trace); class ++) {
+        if (tally->samples)
+            add(&summaries->exact, NO_LATENCY, class,
+                (struct amounts){tally->samples, tally->period_sum, 0, 0});
+        tally++;
+        for (uint64_t latency = 0; latency < SHORT_LATENCIES; latency++, tally++)
+            if (tally->samples)
+                add(&summaries->exact, latency, class,
+                    (struct amounts){tally->samples, tally->period_sum, tally->samples,
+                                     tally->samples * latency});
+    }
+    g_clear_pointer(&summaries->short_latencies, g_free);
+}
+
 void summaries_add(struct summaries *summaries, const struct trace *trace, const struct row *rows,
                    size_t count)
 {
-    struct summary_key by_latency[SUMMARY_BATCH], by_chain[SUMMARY_BATCH];
+    struct summary_key by_chain[ACCESS_BATCH];
     for (size_t i = 0; i < count; i++) {
-        const struct measurement *m = &rows[i].m;
-        uint32_t class = trace_source(trace, m->source)->class;
-        by_latency[i] =
-            (struct summary_key){.by = m->latency | (m->has & HAS_LATENCY ? 0 : NO_LATENCY), .class = class};
-        by_chain[i] = (struct summary_key){.location = trace_code_site(trace, rows[i].site)->location,
-                                           .chain = rows[i].chain,
-                                           .class = class};
+        prefetch(&trace_code_site(trace, rows[i].site)->location);
+        uint32_t class = trace_source(trace, rows[i].m.source)->class;
+        by_chain[i].class = class;
+        add_by_latency(summaries, &rows[i].m, class);
     }
-    add_all(&summaries->exact, by_latency, sizeof *by_latency, rows, count);
-    add_all(&summaries->tables[BY_CHAIN], by_chain, sizeof *by_chain, rows, count);
     for (size_t done = 0; done < count;)
         done += add_to_cells(summaries, trace, rows + done, count - done);
+    for (size_t i = 0; i < count; i++) {
+        by_chain[i].location = trace_code_site(trace, rows[i].site)->location;
+        by_chain[i].chain = rows[i].chain;
+    }
+    add_all(&summaries->tables[BY_CHAIN], by_chain, sizeof *by_chain, rows, count);
 }
 
 void summaries_add_position(struct summaries *summaries, const struct trace *trace, const struct row *row,
@@ -249,6 +300,7 @@ static void finish_by_code(struct summaries *summaries)
 void summaries_finish(struct summaries *summaries, const struct trace *trace)
 {
     empty_cells(summaries, trace);
+    empty_tallies(summaries, trace);
     TABLE_FOREACH (const struct summary_row, row, &summaries->exact) {
         uint64_t latency = row->key.by;
         add(&summaries->tables[BY_CLASS], 0, row->key.class, row->amounts);

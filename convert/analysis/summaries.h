@@ -39,7 +39,7 @@ struct summary_row {
     struct amounts amounts;
 };
 
-enum { PERCENTILES = 3, SUMMARY_BATCH = 64 };
+enum { PERCENTILES = 3 };
 
 struct level_percentiles {
     struct access_class class; /* any of the classes in the row of cache_levels */
@@ -55,6 +55,7 @@ struct c2c_row {
 struct summaries {
     struct table tables[SUMMARY_KINDS]; /* of struct summary_row, sorted by key at the end */
     struct table exact;                 /* the same by exact latency, until the end */
+    struct tally *short_latencies;      /* what is still to be added to it, by class and then latency */
     struct table percentiles, c2c;
     struct user_frames user_frames;
     uint64_t bucket_ns;
@@ -65,7 +66,7 @@ struct summaries {
 void summaries_init(struct summaries *summaries);
 void summaries_free(struct summaries *summaries);
 void summaries_begin(struct summaries *summaries, struct trace *trace);
-/* Takes at most SUMMARY_BATCH accesses. */
+/* Takes at most ACCESS_BATCH accesses. */
 void summaries_add(struct summaries *summaries, const struct trace *trace, const struct row *rows,
                    size_t count);
 void summaries_finish(struct summaries *summaries, const struct trace *trace);

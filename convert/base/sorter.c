@@ -1,6 +1,8 @@
 #include "convert/base/sorter.h"
 
+#include "convert/base/key_order.h"
 #include "convert/base/memory.h"
+#include "convert/base/prefetch.h"
 
 #include <string.h>
 #include <sys/mman.h>
@@ -9,13 +11,7 @@ enum {
     BATCH_BYTES = SMALL_BUFFERS ? 6 << 10 : 4 << 20,
     MEMORY_BYTES = SMALL_BUFFERS ? 1 << 10 : 24 << 20, /* for runs; further ones go to the scratch file */
     RUN_BLOCK_BYTES = 16 << 10,                        /* what a run in that file keeps in memory */
-    RADIX_BITS = 11,
-    FEW = 48,
-    ITEMS_AHEAD = 8,
-};
-
-struct sort_key {
-    uint64_t key, index;
+    ITEMS_AHEAD = 32,
 };
 
 /* A run in memory has its items as they came, and their indexes in key order. */
@@ -46,7 +42,7 @@ void sorter_init(struct sorter *sorter, size_t item_size, const char *scratch_fo
 {
     *sorter = (struct sorter){.item_size = item_size, .batch_capacity = BATCH_BYTES / item_size};
     sorter->batch = new_batch();
-    sorter->keys = g_new(struct sort_key, 2 * sorter->batch_capacity);
+    sorter->keys = g_new(uint64_t, 3 * sorter->batch_capacity);
     spool_init(&sorter->overflow, item_size, scratch_folder);
 }
 
@@ -78,69 +74,18 @@ void sorter_free(struct sorter *sorter)
     g_free(sorter->keys);
 }
 
-static void insertion_sort(struct sort_key *keys, size_t count)
+static void sort_batch(struct sorter *sorter, uint32_t *order)
 {
-    for (size_t i = 1; i < count; i++) {
-        struct sort_key moving = keys[i];
-        size_t at = i;
-        for (; at && keys[at - 1].key > moving.key; at--)
-            keys[at] = keys[at - 1];
-        keys[at] = moving;
-    }
-}
-
-static void radix_pass(const struct sort_key *from, struct sort_key *to, size_t count, unsigned shift)
-{
-    const uint64_t mask = (1 << RADIX_BITS) - 1;
-    uint32_t starts[1 << RADIX_BITS] = {0};
-    for (size_t i = 0; i < count; i++)
-        starts[from[i].key >> shift & mask]++;
-    for (uint32_t digit = 0, total = 0; digit <= mask; digit++) {
-        uint32_t here = starts[digit];
-        starts[digit] = total;
-        total += here;
-    }
-    for (size_t i = 0; i < count; i++)
-        to[starts[from[i].key >> shift & mask]++] = from[i];
-}
-
-/* The batch's indexes in key order. */
-static const struct sort_key *sort_batch(struct sorter *sorter)
-{
-    size_t count = sorter->batch_count;
-    struct sort_key *keys = sorter->keys, *spare = keys + count;
-    uint64_t low = UINT64_MAX, high = 0;
-    bool sorted = true;
-    for (size_t i = 0; i < count; i++) {
-        uint64_t key = key_of(sorter->batch + i * sorter->item_size);
-        keys[i] = (struct sort_key){key, i};
-        sorted &= key >= high;
-        low = MIN(low, key);
-        high = MAX(high, key);
-    }
-    if (sorted || count <= FEW) {
-        insertion_sort(keys, count);
-        return keys;
-    }
-    for (size_t i = 0; i < count; i++)
-        keys[i].key -= low;
-    for (unsigned shift = 0; shift < 64 && (high - low) >> shift; shift += RADIX_BITS) {
-        radix_pass(keys, spare, count, shift);
-        struct sort_key *done = spare;
-        spare = keys;
-        keys = done;
-    }
-    return keys;
+    key_order(sorter->keys, (uint32_t)sorter->batch_count, order, sorter->keys + sorter->batch_count);
 }
 
 /* A batch that is at least half full becomes the run, and so is not copied. */
-static struct run *run_in_memory(struct sorter *sorter, const struct sort_key *order, size_t bytes)
+static struct run *run_in_memory(struct sorter *sorter, size_t bytes)
 {
     size_t count = sorter->batch_count;
     struct run *run = g_malloc(sizeof *run + count * sizeof *run->order);
     *run = (struct run){.bytes = bytes, .count = (uint32_t)count};
-    for (size_t i = 0; i < count; i++)
-        run->order[i] = (uint32_t)order[i].index;
+    sort_batch(sorter, run->order);
     if (bytes == BATCH_BYTES) {
         run->items = sorter->batch;
         sorter->batch = g_steal_pointer(&sorter->spare) ?: new_batch();
@@ -151,11 +96,13 @@ static struct run *run_in_memory(struct sorter *sorter, const struct sort_key *o
     return run;
 }
 
-static struct run *run_in_file(struct sorter *sorter, const struct sort_key *order)
+static struct run *run_in_file(struct sorter *sorter)
 {
     size_t count = sorter->batch_count, size = sorter->item_size;
+    g_autofree uint32_t *order = g_new(uint32_t, count);
+    sort_batch(sorter, order);
     for (size_t i = 0; i < count; i++)
-        memcpy(spool_append(&sorter->overflow), sorter->batch + order[i].index * size, size);
+        memcpy(spool_append(&sorter->overflow), sorter->batch + order[i] * size, size);
     spool_flush(&sorter->overflow);
     struct run *run = g_new0(struct run, 1);
     spool_reader_init(&run->reader, &sorter->overflow, sorter->overflow.count - count, sorter->overflow.count,
@@ -171,42 +118,59 @@ static inline bool run_advance(struct run *run, size_t item_size)
     if (run->next == run->count)
         return false;
     const uint8_t *later = run->items + run->order[MIN(run->next + ITEMS_AHEAD, run->count - 1)] * item_size;
-    __builtin_prefetch(later);
-    __builtin_prefetch(later + item_size - 1);
+    prefetch(later);
+    prefetch(later + HOST_LINE_SIZE);
+    prefetch(later + item_size - 1);
     run->item = run->items + run->order[run->next++] * item_size;
     return true;
 }
 
 static void find_first(struct sorter *sorter)
 {
-    sorter->first = sorter->runs.count ? ((const struct run *)tournament_winner(&sorter->runs))->item : NULL;
+    sorter->winner = sorter->runs.count ? tournament_winner(&sorter->runs) : NULL;
+    sorter->first = sorter->winner ? sorter->winner->item : NULL;
+    sorter->wins_below = 0;
 }
 
 void sorter_seal(struct sorter *sorter)
 {
     if (!sorter->batch_count)
         return;
-    const struct sort_key *order = sort_batch(sorter);
     size_t used = sorter->batch_count * sorter->item_size,
            bytes = used >= BATCH_BYTES / 2 ? BATCH_BYTES : used;
-    struct run *run = sorter->bytes_in_memory + bytes <= MEMORY_BYTES ? run_in_memory(sorter, order, bytes)
-                                                                      : run_in_file(sorter, order);
+    struct run *run =
+        sorter->bytes_in_memory + bytes <= MEMORY_BYTES ? run_in_memory(sorter, bytes) : run_in_file(sorter);
     sorter->batch_count = 0;
     if (!run_advance(run, sorter->item_size)) {
         run_free(sorter, run);
         return;
     }
+    if (sorter->first)
+        tournament_advance(&sorter->runs, key_of(sorter->first));
     tournament_add(&sorter->runs, key_of(run->item), run);
     tournament_begin(&sorter->runs);
     find_first(sorter);
 }
 
+/* A run that wins twice running will probably go on winning. */
+__attribute__((noinline)) static void play_again(struct sorter *sorter)
+{
+    const struct run *run = sorter->winner;
+    tournament_advance(&sorter->runs, key_of(run->item));
+    find_first(sorter);
+    if (sorter->winner == run)
+        sorter->wins_below = tournament_second_key(&sorter->runs);
+}
+
 void sorter_pop(struct sorter *sorter)
 {
-    struct run *run = tournament_winner(&sorter->runs);
-    if (run_advance(run, sorter->item_size))
-        tournament_advance(&sorter->runs, key_of(run->item));
-    else
+    struct run *run = sorter->winner;
+    if (G_UNLIKELY(!run_advance(run, sorter->item_size))) {
         drop_first_run(sorter);
-    find_first(sorter);
+        find_first(sorter);
+    } else if (key_of(run->item) < sorter->wins_below) {
+        sorter->first = run->item;
+    } else {
+        play_again(sorter);
+    }
 }

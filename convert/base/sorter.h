@@ -6,16 +6,16 @@
 #include "convert/base/spool.h"
 #include "convert/base/tournament.h"
 
-struct sort_key;
-
 struct sorter {
     size_t item_size;
     uint8_t *batch; /* items that are in no run yet */
     uint8_t *spare; /* a batch that a run has given back, or NULL */
     size_t batch_count, batch_capacity;
-    struct sort_key *keys; /* room to sort a batch in */
+    uint64_t *keys; /* of the batch's items, and room to sort them in */
     struct tournament runs;
-    const void *first; /* the winning run's item, or NULL */
+    struct run *winner;
+    const void *first;   /* the winning run's item, or NULL */
+    uint64_t wins_below; /* the tournament is not told of the winner's keys until they reach this */
     size_t bytes_in_memory;
     struct spool overflow;
 };
@@ -32,10 +32,11 @@ static inline const void *sorter_first(const struct sorter *sorter)
 
 void sorter_pop(struct sorter *sorter);
 
-/* Room for one more item, which the caller fills before any other call. */
-static inline void *sorter_add(struct sorter *sorter)
+/* Room for one more item, which the caller fills before any other call, beginning with the key. */
+static inline void *sorter_add(struct sorter *sorter, uint64_t key)
 {
     if (G_UNLIKELY(sorter->batch_count == sorter->batch_capacity))
         sorter_seal(sorter);
+    sorter->keys[sorter->batch_count] = key;
     return sorter->batch + sorter->batch_count++ * sorter->item_size;
 }

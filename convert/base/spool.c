@@ -7,9 +7,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { BLOCK_BYTES = SMALL_BUFFERS ? 2 << 10 : 128 << 10 };
+enum {
+    LARGEST_BLOCK = SMALL_BUFFERS ? 2 << 10 : 320 << 10,
+    BYTES_READ_AT_ONCE = SMALL_BUFFERS ? 2 << 10 : 128 << 10,
+};
 
-enum { BLOCKS_BEFORE_HELP = 8, BLOCKS_UNDER_WAY = 16, BYTES_PREPARED = 4 << 20 };
+enum { BLOCKS_BEFORE_HELP = 3, BLOCKS_UNDER_WAY = 6, BYTES_PREPARED = 4 << 20 };
 
 /* The writer fills the blocks of `ring` in turn, once it has passed the spool's memory. */
 struct spool_helper {
@@ -17,7 +20,7 @@ struct spool_helper {
     pthread_cond_t changed; /* the spool's lock guards the counts */
     uint64_t blocks_filled, blocks_done;
     bool stopping;
-    _Alignas(8) uint8_t ring[BLOCKS_UNDER_WAY][BLOCK_BYTES];
+    _Alignas(8) uint8_t ring[BLOCKS_UNDER_WAY][LARGEST_BLOCK];
 };
 
 void spool_init(struct spool *spool, size_t item_size, const char *folder)
@@ -27,10 +30,18 @@ void spool_init(struct spool *spool, size_t item_size, const char *folder)
     pthread_cond_init(&spool->changed, NULL);
 }
 
+/* It is a power of two, so that writes begin and end at round offsets. Linux then caches the file in large
+ * pieces, which halves the cost of writing, reading and dropping it. */
+static size_t items_in_block(const struct spool *spool)
+{
+    return (size_t)1 << (g_bit_storage(LARGEST_BLOCK / spool->item_size) - 1);
+}
+
 void spool_keep_in_memory(struct spool *spool, size_t bytes)
 {
-    spool->memory = bytes >= BLOCK_BYTES ? memory_try_large(bytes) : NULL;
-    spool->items_in_memory = spool->memory ? bytes / BLOCK_BYTES * (BLOCK_BYTES / spool->item_size) : 0;
+    size_t blocks = MAX(bytes / spool->item_size / items_in_block(spool), 1);
+    spool->memory = memory_try_large(blocks * items_in_block(spool) * spool->item_size);
+    spool->items_in_memory = spool->memory ? blocks * items_in_block(spool) : 0;
 }
 
 /* Waits until it has done all the blocks that it was given. */
@@ -149,7 +160,7 @@ void spool_flush(struct spool *spool)
         hand_to_helper(spool);
     } else {
         publish(spool, spool->block, spool->block_used, spool->count, false);
-        spool->block_size = BLOCK_BYTES / spool->item_size * spool->item_size;
+        spool->block_size = items_in_block(spool) * spool->item_size;
         if (spool->memory && spool->count * spool->item_size == BLOCKS_BEFORE_HELP * spool->block_size)
             start_helper(spool);
     }
@@ -186,6 +197,22 @@ uint64_t spool_published(struct spool *spool)
     return published;
 }
 
+/* Returns how many items can be read then. */
+static uint64_t await_items(struct spool *spool, uint64_t items)
+{
+    pthread_mutex_lock(&spool->lock);
+    while (spool->published < items && !spool->closed && !spool->error)
+        pthread_cond_wait(&spool->changed, &spool->lock);
+    uint64_t published = spool->published;
+    pthread_mutex_unlock(&spool->lock);
+    return published;
+}
+
+bool spool_await(struct spool *spool, uint64_t items)
+{
+    return await_items(spool, items) >= items;
+}
+
 void spool_reader_init(struct spool_reader *reader, struct spool *spool, uint64_t first, uint64_t end,
                        size_t block_bytes)
 {
@@ -196,7 +223,7 @@ void spool_reader_init(struct spool_reader *reader, struct spool *spool, uint64_
 
 void spool_reader_init_all(struct spool_reader *reader, struct spool *spool)
 {
-    spool_reader_init(reader, spool, 0, UINT64_MAX, BLOCK_BYTES);
+    spool_reader_init(reader, spool, 0, UINT64_MAX, BYTES_READ_AT_ONCE);
 }
 
 void spool_reader_free(struct spool_reader *reader)
@@ -209,11 +236,7 @@ bool spool_reader_fill(struct spool_reader *reader)
     struct spool *spool = reader->spool;
     if (reader->next == reader->end)
         return false;
-    pthread_mutex_lock(&spool->lock);
-    while (spool->published <= reader->next && !spool->closed && !spool->error)
-        pthread_cond_wait(&spool->changed, &spool->lock);
-    uint64_t end = MIN(spool->published, reader->end);
-    pthread_mutex_unlock(&spool->lock);
+    uint64_t published = await_items(spool, reader->next + 1), end = MIN(published, reader->end);
     if (spool->error || end <= reader->next)
         return false;
 

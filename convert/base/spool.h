@@ -4,6 +4,7 @@
 #pragma once
 
 #include "convert/base/error.h"
+#include "convert/base/prefetch.h"
 
 #include <pthread.h>
 
@@ -32,8 +33,9 @@ struct spool {
 };
 
 void spool_init(struct spool *spool, size_t item_size, const char *folder);
-/* For a spool whose writer should lose little time: keeps the first items in memory, and leaves the writing
- * of further ones to another thread. Call it before the first item, and never spool_flush. */
+/* For a spool whose writer should lose little time: keeps the first items in memory, a block at least, and
+ * leaves the writing of further ones to another thread. Call it before the first item, and never spool_flush.
+ */
 void spool_keep_in_memory(struct spool *spool, size_t bytes);
 /* Gives back the memory and the file of a spool that will not be read again. Its count stays. */
 void spool_drop_items(struct spool *spool);
@@ -45,6 +47,8 @@ void spool_close(struct spool *spool);
 /* Reports whether every write and read so far has worked. */
 bool spool_check(const struct spool *spool, GError **err);
 uint64_t spool_published(struct spool *spool);
+/* Waits until so many items can be read. False if they never will be. */
+bool spool_await(struct spool *spool, uint64_t items);
 
 /* Room for one more item, which the caller fills before it is handed on. */
 static inline void *spool_append(struct spool *spool)
@@ -55,6 +59,14 @@ static inline void *spool_append(struct spool *spool)
     spool->block_used += spool->item_size;
     spool->count++;
     return item;
+}
+
+/* For a writer that has other work to do before it appends so many items. */
+static inline void spool_prefetch_room(const struct spool *spool, size_t items)
+{
+    if (spool->block)
+        prefetch_range(spool->block + spool->block_used,
+                       MIN(items * spool->item_size, spool->block_size - spool->block_used));
 }
 
 /* Appends a copy of a variable or a compound literal. */
@@ -96,12 +108,8 @@ static inline const void *spool_read_some(struct spool_reader *reader, size_t mo
     const void *first = spool_read(reader);
     *count = first ? MIN(most, (reader->filled - reader->at) / reader->item_size + 1) : 0;
     reader->at += first ? (*count - 1) * reader->item_size : 0;
+    if (first && reader->block != reader->buffer)
+        prefetch_range(reader->block + reader->at,
+                       MIN(most * reader->item_size, reader->filled - reader->at));
     return first;
-}
-
-/* The item that many reads from now, if it is at hand; for prefetching. */
-static inline const void *spool_peek(const struct spool_reader *reader, size_t ahead)
-{
-    size_t at = reader->at + ahead * reader->item_size;
-    return at < reader->filled ? reader->block + at : NULL;
 }

@@ -19,8 +19,6 @@ struct table {
     uint32_t entry_size;
 };
 
-enum { TABLE_FITS_CACHE = 4096 }; /* entries */
-
 #define TABLE_OF(type) ((struct table){.entry_size = sizeof(type)})
 /* A read-only view of a plain array. */
 #define TABLE_OVER(array, n)                                                                                 \
@@ -33,7 +31,7 @@ enum { TABLE_FITS_CACHE = 4096 }; /* entries */
 #define TABLE_ACCESSOR(name, type, owner, member)                                                            \
     static inline type *name(const owner *holder, uint32_t id)                                               \
     {                                                                                                        \
-        return table_at(&holder->member, id);                                                                \
+        return (type *)holder->member.entries + ((ptrdiff_t)id - 1);                                         \
     }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
@@ -56,7 +54,7 @@ void table_reindex(struct table *table, size_t key_size);
 
 static inline void *table_at(const struct table *table, uint32_t id)
 {
-    return table->entries + (size_t)(id - 1) * table->entry_size;
+    return table->entries + ((size_t)id - 1) * table->entry_size;
 }
 
 /* In a sorted table, the number of entries that come before `key`. */
@@ -137,38 +135,6 @@ __attribute__((always_inline)) static inline void *table_lookup(const struct tab
 {
     uint32_t id = table_find(table, key, key_size);
     return id ? table_at(table, id) : NULL;
-}
-
-/* For a table too large for the cache: call the first for many keys, then the second, then look them up. */
-static inline void table_prefetch_slot(const struct table *table, uint32_t hash)
-{
-    if (table->slots)
-        __builtin_prefetch(&table->slots[hash & table->mask]);
-}
-
-static inline void table_prefetch_entry(const struct table *table, uint32_t hash)
-{
-    if (table->slots)
-        __builtin_prefetch(table_at(table, table->slots[hash & table->mask] ?: 1));
-}
-
-/* Gives the ids of `count` keys, or 0 for those that are absent. Their cache misses overlap. */
-__attribute__((always_inline)) static inline void table_find_all(const struct table *table, const void *keys,
-                                                                 size_t key_size, size_t count, uint32_t *ids)
-{
-    const struct table copy = *table; /* which no store to `ids` can change */
-    if (!copy.slots) {
-        memset(ids, 0, count * sizeof *ids);
-        return;
-    }
-    for (size_t i = 0; i < count; i++) {
-        ids[i] = table_hash((const uint8_t *)keys + i * key_size, key_size);
-        table_prefetch_slot(&copy, ids[i]);
-    }
-    for (size_t i = 0; copy.count > TABLE_FITS_CACHE && i < count; i++)
-        table_prefetch_entry(&copy, ids[i]);
-    for (size_t i = 0; i < count; i++)
-        ids[i] = table_find_hashed(&copy, (const uint8_t *)keys + i * key_size, key_size, ids[i]);
 }
 
 /* The id of the entry with this key, added if need be. */

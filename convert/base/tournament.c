@@ -36,6 +36,14 @@ void tournament_begin(struct tournament *tournament)
     *tournament->losers = play(tournament, 1);
 }
 
+uint64_t tournament_second_key(const struct tournament *tournament)
+{
+    uint64_t lowest = UINT64_MAX;
+    for (size_t match = (tournament->playing + tournament->losers->rank) / 2; match; match /= 2)
+        lowest = MIN(lowest, tournament->losers[match].key);
+    return lowest;
+}
+
 void tournament_remove(struct tournament *tournament)
 {
     uint32_t place = tournament->losers->rank;

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 struct contestant {
@@ -43,13 +44,13 @@ static inline uint64_t tournament_lowest_key(const struct tournament *tournament
 
 static inline bool contestant_beats(struct contestant a, struct contestant b)
 {
-    return (a.key < b.key) | ((a.key == b.key) & (a.rank < b.rank));
+    return ((unsigned __int128)a.key << 64 | a.rank) < ((unsigned __int128)b.key << 64 | b.rank);
 }
 
 static inline void tournament_replay(struct tournament *tournament, struct contestant rising)
 {
     struct contestant *losers = tournament->losers;
-    for (uint32_t match = (tournament->playing + losers->rank) / 2; match; match /= 2) {
+    for (size_t match = (tournament->playing + losers->rank) / 2; match; match /= 2) {
         struct contestant other = losers[match];
         uint64_t swap = -(uint64_t)contestant_beats(other, rising);
         uint64_t keys = (other.key ^ rising.key) & swap;
@@ -65,6 +66,9 @@ static inline void tournament_advance(struct tournament *tournament, uint64_t ke
 {
     tournament_replay(tournament, (struct contestant){key, tournament->losers->rank});
 }
+
+/* The lowest key of the other streams; UINT64_MAX if there is none. */
+uint64_t tournament_second_key(const struct tournament *tournament);
 
 /* The winner has run out. */
 void tournament_remove(struct tournament *tournament);

@@ -3,6 +3,7 @@
 #include "convert/export/access_text.h"
 
 #include "convert/base/error.h"
+#include "convert/base/prefetch.h"
 #include "convert/export/csv_file.h"
 #include "convert/export/view_plan.h"
 #include "convert/model/sample_columns.h"
@@ -222,7 +223,7 @@ static void take(sqlite3_context *context, G_GNUC_UNUSED int count, sqlite3_valu
     int64_t site_id = sqlite3_value_int64(fields[t->site_run->plan.column]);
     const struct cached_text *site = slot_of(t->site_run, site_id, site_id);
     for (size_t line = 0; line < 2; line++)
-        __builtin_prefetch((const char *)site + 64 * line);
+        prefetch((const char *)site + HOST_LINE_SIZE * line);
     for (int i = 0; i < ACCESS_COLUMNS; i++) {
         access.values[i] = sqlite3_value_int64(fields[i]);
         put_if(t->table_rows, access.values[i] || sqlite3_value_type(fields[i]) != SQLITE_NULL,

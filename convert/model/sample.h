@@ -78,3 +78,6 @@ struct row {
     struct measurement m;
     uint32_t thread, site, data_site, chain;
 };
+
+/* How many rows the analysis takes at once. */
+enum { ACCESS_BATCH = 128 };

@@ -22,6 +22,7 @@ static void take_from_class(struct source *source, const struct access_class *cl
     source->locked = class->locked == ANSWER_YES || class->atomic == ANSWER_YES;
     source->missed_l1 = class->contention || class->outcome == OUTCOME_MISS ||
                         (class->level != LEVEL_UNKNOWN && !in_first_level);
+    source->marks_line = source->contention || (source->op == OP_STORE && source->missed_l1);
 }
 
 uint32_t sources_add(struct sources *sources, const struct source_key *key,

@@ -46,9 +46,18 @@ struct source {
     /* From its class: */
     uint8_t op, contention, level;
     bool missed_l1, locked;
+    bool marks_line; /* it is contended, or a store that missed L1 */
     uint8_t blocked;
     uint64_t samples;
 };
+
+/* The events that a sample stands for. Its period is below 2^63. */
+static inline double events_of_sample(const struct source *source, uint64_t period)
+{
+    /* SPE counts in steps of 256, and older releases stored the period that was asked for. */
+    return (double)(int64_t)(period && source->key.flags & SOURCE_SPE ? MAX(256, period & ~UINT64_C(255))
+                                                                      : MAX(period, 1));
+}
 
 struct sources {
     struct table sources, classes;

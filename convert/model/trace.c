@@ -70,8 +70,7 @@ uint32_t trace_line_size(struct trace *trace)
     return trace->line_size;
 }
 
-/* One garbled value must not cost the recording, nor make a sum overflow and every report fail. */
-__attribute__((cold, noinline)) static void drop_absurd(struct trace *trace, struct measurement *m)
+void trace_drop_absurd(struct trace *trace, struct measurement *m)
 {
     if (m->time > LATEST_TIME) {
         recording_note_absurd(&trace->recording, "a time of 2^63 ns or more");
@@ -110,22 +109,11 @@ static void note_store_miss(struct trace *trace, const struct row *row)
     store_misses_note(&trace->store_misses, &line, thread->tid);
 }
 
-void trace_count_row(struct trace *trace, struct row *row)
+void trace_mark_line(struct trace *trace, const struct row *row)
 {
-    struct source *source = trace_source(trace, row->m.source);
-    if (G_UNLIKELY(row->m.time > LATEST_TIME || row->m.latency > UINT32_MAX ||
-                   row->m.period > trace->period_room))
-        drop_absurd(trace, &row->m);
-    trace->period_room -= row->m.period;
-    source->samples++;
-    if (row->m.has & HAS_TIME)
-        recording_saw_time(&trace->recording, row->m.time);
-    if (!source->class)
-        return;
-    trace->with_phys_addr += !!(row->m.has & HAS_PHYS_ADDR);
-    if (source->contention && row->m.has & HAS_ADDR)
+    if (trace_source(trace, row->m.source)->contention)
         note_contention(trace, row);
-    else if (source->op == OP_STORE && source->missed_l1 && row->m.has & HAS_ADDR)
+    else
         note_store_miss(trace, row);
 }
 

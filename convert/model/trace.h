@@ -60,9 +60,26 @@ struct place {
 /* The id of the place's location, added if need be. */
 uint32_t trace_add_location(struct trace *trace, const struct place *place);
 
+/* One garbled value must not cost the recording, nor make a sum overflow and every report fail. */
+__attribute__((cold)) void trace_drop_absurd(struct trace *trace, struct measurement *m);
+void trace_mark_line(struct trace *trace, const struct row *row);
+
 /* Counts a row that has just been put in `accesses` or `other_samples`, and notes its line if it is
  * contended or a store that missed. Its code site may still be missing. */
-void trace_count_row(struct trace *trace, struct row *row);
+static inline void trace_count_row(struct trace *trace, struct row *row)
+{
+    struct source *source = trace_source(trace, row->m.source);
+    if (G_UNLIKELY(row->m.time > LATEST_TIME || row->m.latency > UINT32_MAX ||
+                   row->m.period > trace->period_room))
+        trace_drop_absurd(trace, &row->m);
+    trace->period_room -= row->m.period;
+    source->samples++;
+    if (row->m.has & HAS_TIME)
+        recording_saw_time(&trace->recording, row->m.time);
+    trace->with_phys_addr += source->class && row->m.has & HAS_PHYS_ADDR;
+    if (G_UNLIKELY(source->marks_line) && row->m.has & HAS_ADDR)
+        trace_mark_line(trace, row);
+}
 
 /* Adds and counts an access whose ids are all known. */
 void trace_add_access(struct trace *trace, const struct row *access);

@@ -5,8 +5,6 @@
 #include "convert/read/read.h"
 #include "convert/resolve/resolution.h"
 
-enum { LEAST_MEMORY = 128 << 10 };
-
 const char *input_display_name(const char *path)
 {
     return strcmp(path, "-") == 0 ? "standard input" : path;
@@ -25,8 +23,7 @@ static bool decode(struct job *job, GError **err)
     struct trace *trace = &job->trace;
     struct recording *recording = &trace->recording;
     /* A small input reserves little: a row is seldom more than twice as large as its record. */
-    spool_keep_in_memory(&trace->accesses,
-                         MIN(job->context->memory_for_accesses, 2 * job->input.size + LEAST_MEMORY));
+    spool_keep_in_memory(&trace->accesses, MIN(job->context->memory_for_accesses, 2 * job->input.size));
     reach(job, JOB_DECODING);
     struct resolution *resolution = resolution_begin(trace, &job->context->resolver);
     bool ok = read_input(&job->input, recording, err) && recording_check(recording, err);

@@ -1,6 +1,7 @@
 #include "convert/resolve/code_sites.h"
 
 #include "convert/base/system_code.h"
+#include "convert/base/table_batch.h"
 
 struct call {
     struct call_key {
@@ -146,9 +147,9 @@ uint32_t code_site_of(struct code_sites *code, const struct process *process, co
 }
 
 /* A mapping that no code has run in yet stands for itself, and so is in no key. */
-void code_sites_find_known(struct code_sites *code, struct batch *batch)
+void code_sites_begin_finding(struct code_sites *code, struct batch *batch)
 {
-    struct site_key keys[BATCH_SAMPLES];
+    struct site_key *keys = code->batch_keys;
     for (unsigned i = 0; i < batch->count; i++) {
         const struct sample *sample = &batch->samples[i];
         const struct process *process = tasks_process(code->tasks, batch->processes[i]);
@@ -156,7 +157,13 @@ void code_sites_find_known(struct code_sites *code, struct batch *batch)
         keys[i] =
             key_of_sample(code->trace, sample, id ? tasks_mapping(code->tasks, id)->first_alike ?: id : 0);
     }
-    table_find_all(&code->keys, keys, sizeof *keys, batch->count, batch->sites);
+    table_hash_all(&code->keys, keys, sizeof *keys, batch->count, batch->sites);
+}
+
+void code_sites_find_known(struct code_sites *code, struct batch *batch)
+{
+    table_find_all_hashed(&code->keys, code->batch_keys, sizeof *code->batch_keys, batch->count,
+                          batch->sites);
 }
 
 uint32_t code_site_of_frame(struct code_sites *code, const struct process *process, uint64_t ip,

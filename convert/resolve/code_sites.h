@@ -28,6 +28,7 @@ struct code_sites {
     struct table placements;
     struct table calls; /* the location of each inlined call that a binary has given */
     struct span_cache user_spans, kernel_spans;
+    struct site_key batch_keys[BATCH_SAMPLES];
 };
 
 void code_sites_init(struct code_sites *code, struct dsos *dsos);
@@ -36,6 +37,9 @@ void code_sites_free(struct code_sites *code);
 TABLE_ACCESSOR(code_sites_known, struct known_site, struct code_sites, keys)
 
 uint32_t code_site_of(struct code_sites *code, const struct process *process, const struct sample *sample);
+
+/* Together these fill the batch's sites. What is done between them hides the wait for memory. */
+void code_sites_begin_finding(struct code_sites *code, struct batch *batch);
 void code_sites_find_known(struct code_sites *code, struct batch *batch);
 
 static inline void code_sites_count_access(struct code_sites *code, const struct row *access)

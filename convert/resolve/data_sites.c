@@ -10,8 +10,6 @@ struct data_site_key {
     uint64_t position;         /* 1 + the offset in the variable, or 0 for no field in particular */
 };
 
-#define IN_NO_KEY UINT64_MAX /* as a position without a variable */
-
 void data_sites_init(struct data_sites *data, struct dsos *dsos, struct positions *positions)
 {
     *data = (struct data_sites){.trace = dsos->trace,
@@ -81,29 +79,32 @@ static uint32_t add_site(struct data_sites *data, const struct data_site_key *ke
     return TABLE_ADD(&data->trace->data_sites, site);
 }
 
+static inline bool may_be_static(const struct mapping *mapping, uint64_t addr)
+{
+    return addr < mapping->statics.end || mapping->recorded.kernel;
+}
+
 /* The address decides, not the CPU's mode: the kernel reads and writes user memory too.
  * Returns whether it could be that of static data. */
-__attribute__((always_inline)) static inline bool find_mapping(struct data_sites *data,
-                                                               const struct process *process,
-                                                               const struct sample *sample,
-                                                               struct data_object *object)
+static bool find_mapping(struct data_sites *data, const struct process *process, const struct sample *sample,
+                         struct data_object *object)
 {
     const struct tasks *tasks = data->tasks;
     uint64_t addr = sample->m.addr;
     object->mapping = address_map_find_cached(&tasks->forest, &process->map, addr, &data->spans);
-    if (G_UNLIKELY(!object->mapping) && (addr >> 63 || sample->mode == MODE_KERNEL)) {
+    if (!object->mapping && (addr >> 63 || sample->mode == MODE_KERNEL)) {
         uint32_t id = address_map_find(&tasks->forest, &tasks->kernel, addr);
         /* With kernel addresses hidden, and in old files, the kernel's map starts at 0. */
         if (id && (addr >> 63 || tasks_mapping(tasks, id)->recorded.start))
             object->mapping = id;
     }
-    if (G_UNLIKELY(!object->mapping)) {
+    if (!object->mapping) {
         object->kind = addr >> 63 ? MAPPING_KERNEL : MAPPING_NONE;
         return true;
     }
     const struct mapping *mapping = tasks_mapping(tasks, object->mapping);
     object->kind = mapping->kind;
-    return addr < mapping->statics.end || mapping->recorded.kernel;
+    return may_be_static(mapping, addr);
 }
 
 /* Whether the access is contended, or is to a line on which an earlier one was. */
@@ -135,35 +136,60 @@ static void find_static(struct data_sites *data, const struct process *process, 
     }
 }
 
-/* Fills the key, but for any variable. Returns whether the address could be that of one. */
-__attribute__((always_inline)) static inline bool begin_key(struct data_sites *data,
-                                                            const struct process *process,
-                                                            const struct sample *sample,
-                                                            struct data_site_key *key)
+static inline int32_t memory_node_of(const struct machine *machine, const struct sample *sample)
 {
-    *key = (struct data_site_key){.object = {.memory_node = NO_ID, .page_shift = sample->m.data_page_shift}};
-    if (sample->m.has & HAS_PHYS_ADDR)
-        key->object.memory_node = machine_memory_node(&data->trace->recording.machine, sample->m.phys_addr);
-    return sample->m.has & HAS_ADDR && sample->mode != MODE_GUEST &&
-           find_mapping(data, process, sample, &key->object);
+    return sample->m.has & HAS_PHYS_ADDR ? machine_memory_node(machine, sample->m.phys_addr) : NO_ID;
+}
+
+static inline bool has_own_address(const struct sample *sample)
+{
+    return sample->m.has & HAS_ADDR && sample->mode != MODE_GUEST;
+}
+
+static inline struct plain_site *place_of_plain(struct data_sites *data, uint32_t mapping,
+                                                int32_t memory_node, uint32_t page_shift)
+{
+    return &data->plain_sites[(9 * mapping + (uint32_t)memory_node + 5 * page_shift) %
+                              G_N_ELEMENTS(data->plain_sites)];
 }
 
 uint32_t data_site_of(struct data_sites *data, const struct process *process, const struct sample *sample)
 {
-    struct data_site_key key;
-    if (begin_key(data, process, sample, &key))
+    struct data_site_key key = {
+        .object = {.memory_node = memory_node_of(&data->trace->recording.machine, sample),
+                   .page_shift = sample->m.data_page_shift}};
+    const struct data_object *object = &key.object;
+    bool is_plain = !has_own_address(sample) || !find_mapping(data, process, sample, &key.object);
+    if (!is_plain)
         find_static(data, process, sample, &key);
-    return table_find(&data->keys, &key, sizeof key) ?: add_site(data, &key);
+    uint32_t site = table_find(&data->keys, &key, sizeof key) ?: add_site(data, &key);
+    if (is_plain)
+        *place_of_plain(data, object->mapping, object->memory_node, object->page_shift) =
+            (struct plain_site){object->mapping, object->memory_node, object->page_shift, site};
+    return site;
 }
 
-/* Looking for a variable may add one, so that is left to data_site_of. */
 void data_sites_find_known(struct data_sites *data, struct batch *batch)
 {
-    struct data_site_key keys[BATCH_SAMPLES];
-    for (unsigned i = 0; i < batch->count; i++)
-        if (begin_key(data, tasks_process(data->tasks, batch->processes[i]), &batch->samples[i], &keys[i]))
-            keys[i].position = IN_NO_KEY;
-    table_find_all(&data->keys, keys, sizeof *keys, batch->count, batch->data_sites);
+    const struct tasks *tasks = data->tasks;
+    const struct machine *machine = &data->trace->recording.machine;
+    for (size_t i = 0, count = batch->count; i < count; i++) {
+        const struct sample *sample = &batch->samples[i];
+        uint32_t mapping = 0;
+        batch->data_sites[i] = 0;
+        if (has_own_address(sample)) {
+            mapping = address_map_find_cached(&tasks->forest, &tasks_process(tasks, batch->processes[i])->map,
+                                              sample->m.addr, &data->spans);
+            if (!mapping || may_be_static(tasks_mapping(tasks, mapping), sample->m.addr))
+                continue;
+        }
+        int32_t memory_node = memory_node_of(machine, sample);
+        const struct plain_site *plain =
+            place_of_plain(data, mapping, memory_node, sample->m.data_page_shift);
+        if (G_LIKELY(plain->mapping == mapping && plain->memory_node == memory_node &&
+                     plain->page_shift == sample->m.data_page_shift))
+            batch->data_sites[i] = plain->site;
+    }
 }
 
 void data_sites_assess(struct data_sites *data)

@@ -11,6 +11,12 @@ struct data_sites {
     struct positions *positions;
     struct statics statics;
     struct span_cache spans;
+    /* Recent sites in mappings without static data, which is where most accesses go. */
+    struct plain_site {
+        uint32_t mapping;
+        int32_t memory_node;
+        uint32_t page_shift, site;
+    } plain_sites[256];
     struct table keys; /* of the rows of trace.data_sites that have the same ids */
     uint32_t fields;   /* sites that have a position */
     uint64_t unnamed;  /* accesses that came too late for one */

@@ -29,7 +29,7 @@ void order_free(struct order *order);
 static inline struct held_record *order_hold(struct order *order, uint64_t time)
 {
     order->latest = MAX(order->latest, time);
-    return sorter_add(&order->sorter);
+    return sorter_add(&order->sorter, time);
 }
 
 /* Ends a round, and returns the time that no later record can precede. */

@@ -85,8 +85,10 @@ void sample_rows_flush(struct sample_rows *rows)
     if (!batch->count)
         return;
     find_threads(rows, batch);
-    code_sites_find_known(&rows->code, batch);
+    spool_prefetch_room(&rows->trace->accesses, batch->count);
+    code_sites_begin_finding(&rows->code, batch);
     data_sites_find_known(&rows->data, batch);
+    code_sites_find_known(&rows->code, batch);
     for (unsigned i = 0; i < batch->count; i++)
         add_row(rows, batch, i);
     batch->count = 0;

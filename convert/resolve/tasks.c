@@ -195,7 +195,7 @@ __attribute__((noinline)) static struct task *task_of_strange_context(struct tas
     return task;
 }
 
-const struct task *tasks_sampled(struct tasks *tasks, const struct sample *sample)
+const struct task *tasks_update_sampled(struct tasks *tasks, const struct sample *sample)
 {
     struct task *task = task_of(tasks, sample->pid, sample->tid);
     if (sample->thread_origin == THREAD_OF_CONTEXT) {

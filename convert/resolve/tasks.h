@@ -50,7 +50,21 @@ void tasks_running(const struct tasks *tasks, int32_t cpu, int32_t *pid, int32_t
 
 /* The task that a sample names, with an up-to-date thread row. Either id may be NO_ID.
  * Threads are kept after they exit, since the kernel samples their last moments after saying so. */
-const struct task *tasks_sampled(struct tasks *tasks, const struct sample *sample);
+const struct task *tasks_update_sampled(struct tasks *tasks, const struct sample *sample);
+
+/* The same, but quick if the sample says nothing new of its task. */
+static inline const struct task *tasks_sampled(struct tasks *tasks, const struct sample *sample)
+{
+    int64_t tid = sample->tid;
+    const struct task *task = table_lookup(&tasks->tasks, &tid, sizeof tid);
+    if (G_LIKELY(task && !sample->cgroup &&
+                 task->thread_space == tasks_process(tasks, task->process)->space &&
+                 (sample->thread_origin == THREAD_OF_CONTEXT
+                      ? task->in_context && sample->pid == NO_ID && tid != NO_ID
+                      : sample->pid == task->pid)))
+        return task;
+    return tasks_update_sampled(tasks, sample);
+}
 
 /* Writes the diagnostics. */
 void tasks_assess(const struct tasks *tasks);

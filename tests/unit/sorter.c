@@ -10,14 +10,18 @@ struct item {
     uint64_t key, serial, filler[14];
 };
 
+static void add(struct sorter *sorter, uint64_t key, uint64_t serial)
+{
+    *(struct item *)sorter_add(sorter, key) = (struct item){.key = key, .serial = serial};
+}
+
 static void check_stable_sort(uint64_t count, uint32_t distinct, unsigned shift, bool overflows)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     struct sorter sorter;
     sorter_init(&sorter, sizeof(struct item), g_get_tmp_dir());
     for (uint64_t i = 0; i < count; i++)
-        *(struct item *)sorter_add(&sorter) =
-            (struct item){.key = (uint64_t)(g_rand_int(random) % distinct) << shift, .serial = i + 1};
+        add(&sorter, (uint64_t)(g_rand_int(random) % distinct) << shift, i + 1);
     sorter_seal(&sorter);
     assert_int_equal(sorter.overflow.count > 0, overflows);
 
@@ -38,9 +42,12 @@ static void few_items(G_GNUC_UNUSED void **state)
     check_stable_sort(20, 5, 0, false);
 }
 
-static void keys_that_use_the_top_bits(G_GNUC_UNUSED void **state)
+static void keys_in_every_part_of_the_word(G_GNUC_UNUSED void **state)
 {
-    check_stable_sort(5000, 1 << 10, 54, false);
+    for (unsigned shift = 0; shift <= 54; shift++) {
+        check_stable_sort(60, 1 << 10, shift, false);
+        check_stable_sort(5000, 1 << 10, shift, false);
+    }
 }
 
 static void more_than_memory_holds(G_GNUC_UNUSED void **state)
@@ -59,8 +66,7 @@ static void adding_and_taking_in_turns(G_GNUC_UNUSED void **state)
     for (unsigned turn = 0, serial = 0; turn <= 500; turn++) {
         for (int added = g_rand_int_range(random, 0, 9); added; added--) {
             unsigned below_highest = g_rand_int(random) % KEYS;
-            *(struct item *)sorter_add(&sorter) =
-                (struct item){.key = UINT64_MAX - below_highest, .serial = ++serial};
+            add(&sorter, UINT64_MAX - below_highest, ++serial);
             g_queue_push_tail(&serials_by_key[below_highest], GUINT_TO_POINTER(serial));
         }
         sorter_seal(&sorter);
@@ -78,6 +84,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(few_items), cmocka_unit_test(adding_and_taking_in_turns),
-        cmocka_unit_test(keys_that_use_the_top_bits), cmocka_unit_test(more_than_memory_holds)};
+        cmocka_unit_test(keys_in_every_part_of_the_word), cmocka_unit_test(more_than_memory_holds)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,7 +11,7 @@ struct item {
     uint64_t serial, filler[9];
 };
 
-enum { BLOCK = 128 << 10, ITEMS_IN_A_BLOCK = BLOCK / sizeof(struct item) };
+enum { BLOCK = 320 << 10, ITEMS_IN_A_BLOCK = BLOCK / sizeof(struct item) };
 
 struct following {
     struct spool *spool;
@@ -47,14 +47,14 @@ static void check_spool(size_t blocks_in_memory, uint64_t count)
     assert_true(spool_check(&spool, NULL));
     assert_int_equal(meanwhile.in_order, count);
     assert_int_equal(afterwards.in_order, count);
-    assert_int_equal(spool.fd >= 0, count > blocks_in_memory * ITEMS_IN_A_BLOCK);
+    assert_int_equal(spool.fd >= 0, count > MAX(blocks_in_memory, 1) * ITEMS_IN_A_BLOCK);
     spool_free(&spool);
 }
 
-/* The helping thread starts after 8 blocks, and has 16 to take turns with. */
+/* The helping thread starts after 3 blocks, and has 6 to take turns with. */
 static void around_the_end_of_memory_and_the_start_of_help(G_GNUC_UNUSED void **state)
 {
-    static const size_t blocks[] = {0, 1, 8, 9, 40};
+    static const size_t blocks[] = {0, 1, 3, 4, 16};
     for (size_t kept = 0; kept < G_N_ELEMENTS(blocks); kept++)
         for (size_t filled = 0; filled < G_N_ELEMENTS(blocks); filled++)
             for (uint64_t more = 0; more < 2; more++)

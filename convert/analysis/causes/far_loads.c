@@ -2,6 +2,7 @@
 
 #include "convert/analysis/naming/member_uses.h"
 #include "convert/base/system_code.h"
+#include "convert/base/table_batch.h"
 
 enum { MOST_DETAILS = 65536 }; /* of uses and of threads; later ones count only for their kind */
 enum { MOST_POOLS = 20, LEAST_PERCENT = 1, LEAST_SAMPLES = 4, MOST_PARTS = 64 };
@@ -43,12 +44,12 @@ static enum cause_kind kind_of_class(const struct access_class *class)
 void far_loads_init(struct far_loads *loads, const struct trace *trace, const struct roles *roles)
 {
     const struct table *sources = &trace->recording.sources.sources;
-    *loads = (struct far_loads){trace,
-                                roles,
-                                g_new0(uint8_t, sources->count + 1),
-                                TABLE_OF(struct group),
-                                TABLE_OF(struct far_use),
-                                TABLE_OF(struct pool_thread)};
+    *loads = (struct far_loads){.trace = trace,
+                                .roles = roles,
+                                .kind_of_source = g_new0(uint8_t, sources->count + 1),
+                                .groups = TABLE_OF(struct group),
+                                .uses = TABLE_OF(struct far_use),
+                                .threads = TABLE_OF(struct pool_thread)};
     for (uint32_t id = 1; id <= sources->count; id++)
         if (trace_source(trace, id)->class)
             loads->kind_of_source[id] = kind_of_class(trace_class(trace, trace_source(trace, id)->class));
@@ -82,35 +83,74 @@ static uint32_t group_of(struct far_loads *loads, const struct far_use *use)
     return table_intern(&loads->groups, &key, sizeof key);
 }
 
-void far_loads_add(struct far_loads *loads, const struct row *row, uint32_t position, double events)
+static struct far_use_key key_of_use(const struct far_loads *loads, const struct far_load *load)
 {
     const struct trace *trace = loads->trace;
+    const struct row *row = &load->row;
     struct code code = code_of_access(loads->roles, trace, row);
     uint32_t location = trace_code_site(trace, row->site)->location;
-    struct far_use_key key = {loads->kind_of_source[row->m.source],
-                              trace_data_site(trace, row->data_site)->object,
-                              position,
-                              location,
-                              trace_location(trace, location)->key.symbol ? 0 : row->site,
-                              code.caller == code.site ? 0 : code.caller};
-    struct far_use *use = table_lookup(&loads->uses, &key, sizeof key);
-    if (G_UNLIKELY(!use)) {
-        bool has_room = loads->uses.count < MOST_DETAILS;
-        key = has_room ? key : (struct far_use_key){.source_kind = key.source_kind};
-        use = table_entry(&loads->uses, &key, sizeof key);
-        use->code = has_room ? code : (struct code){0};
-        use->data_site = has_room ? row->data_site : 0;
-        use->group = group_of(loads, use);
-    }
-    estimate_add(&use->waits.loads, (struct estimate){1, events});
-    use->waits.cycles += events * (double)row->m.latency;
+    return (struct far_use_key){loads->kind_of_source[row->m.source],
+                                trace_data_site(trace, row->data_site)->object,
+                                load->position,
+                                location,
+                                trace_location(trace, location)->key.symbol ? 0 : row->site,
+                                code.caller == code.site ? 0 : code.caller};
+}
 
-    struct pool_thread_key by_thread = {use->group, trace_thread(trace, row->thread)->tid};
-    struct pool_thread *thread = loads->threads.count < MOST_DETAILS
-                                     ? table_entry(&loads->threads, &by_thread, sizeof by_thread)
-                                     : table_lookup(&loads->threads, &by_thread, sizeof by_thread);
-    if (thread)
-        thread->samples++;
+static struct far_use *use_with_key(struct far_loads *loads, struct far_use_key key, const struct row *row)
+{
+    struct far_use *use = table_lookup(&loads->uses, &key, sizeof key);
+    if (use)
+        return use;
+    bool has_room = loads->uses.count < MOST_DETAILS;
+    key = has_room ? key : (struct far_use_key){.source_kind = key.source_kind};
+    use = table_entry(&loads->uses, &key, sizeof key);
+    use->code = has_room ? code_of_access(loads->roles, loads->trace, row) : (struct code){0};
+    use->data_site = has_room ? row->data_site : 0;
+    use->group = group_of(loads, use);
+    return use;
+}
+
+static void count_threads(struct table *threads, const struct pool_thread_key *keys, size_t count)
+{
+    uint32_t ids[ACCESS_BATCH];
+    table_find_all(threads, keys, sizeof *keys, count, ids);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t id = ids[i] ?: table_find(threads, &keys[i], sizeof *keys);
+        if (!id && threads->count < MOST_DETAILS)
+            id = table_insert(threads, &keys[i], sizeof *keys);
+        if (id)
+            ((struct pool_thread *)table_at(threads, id))->samples++;
+    }
+}
+
+static void add_waiting(struct far_loads *loads)
+{
+    const struct trace *trace = loads->trace;
+    size_t count = loads->waiting_count;
+    struct far_use_key keys[ACCESS_BATCH];
+    struct pool_thread_key by_thread[ACCESS_BATCH];
+    uint32_t ids[ACCESS_BATCH];
+    for (size_t i = 0; i < count; i++)
+        keys[i] = key_of_use(loads, &loads->waiting[i]);
+    table_find_all(&loads->uses, keys, sizeof *keys, count, ids);
+    for (size_t i = 0; i < count; i++) {
+        const struct row *row = &loads->waiting[i].row;
+        struct far_use *use = ids[i] ? table_at(&loads->uses, ids[i]) : use_with_key(loads, keys[i], row);
+        double events = events_of_sample(trace_source(trace, row->m.source), row->m.period);
+        estimate_add(&use->waits.loads, (struct estimate){1, events});
+        use->waits.cycles += events * (double)row->m.latency;
+        by_thread[i] = (struct pool_thread_key){use->group, trace_thread(trace, row->thread)->tid};
+    }
+    count_threads(&loads->threads, by_thread, count);
+    loads->waiting_count = 0;
+}
+
+void far_loads_add(struct far_loads *loads, const struct row *row, uint32_t position)
+{
+    loads->waiting[loads->waiting_count++] = (struct far_load){*row, position};
+    if (loads->waiting_count == ACCESS_BATCH)
+        add_waiting(loads);
 }
 
 static struct group *group_at(const struct far_loads *loads, uint32_t id)
@@ -213,6 +253,7 @@ static void add_use(struct far_loads *loads, struct pools *pools, const struct f
 void far_loads_finish(struct far_loads *loads, struct pools *pools, const struct table *member_uses,
                       double load_cycles)
 {
+    add_waiting(loads);
     TABLE_FOREACH (const struct far_use, use, &loads->uses)
         waits_add(&group_at(loads, use->group)->waits, &use->waits);
     open_pools(loads, pools, load_cycles);

@@ -9,6 +9,11 @@ struct far_loads {
     const struct roles *roles;
     uint8_t *kind_of_source; /* by id; CAUSE_UNKNOWN for a source that is none of these */
     struct table groups, uses, threads;
+    struct far_load { /* they are added up in batches, whose cache misses overlap */
+        struct row row;
+        uint32_t position;
+    } waiting[ACCESS_BATCH];
+    size_t waiting_count;
 };
 
 void far_loads_init(struct far_loads *loads, const struct trace *trace, const struct roles *roles);
@@ -19,8 +24,7 @@ static inline bool is_far_load(const struct far_loads *loads, const struct row *
     return loads->kind_of_source[row->m.source];
 }
 
-/* `events` is what the sample stands for. */
-void far_loads_add(struct far_loads *loads, const struct row *row, uint32_t position, double events);
+void far_loads_add(struct far_loads *loads, const struct row *row, uint32_t position);
 
 /* Gives each costly group a pool, and the others one for each kind. `load_cycles` is that of all loads. */
 void far_loads_finish(struct far_loads *loads, struct pools *pools, const struct table *member_uses,

@@ -1,5 +1,7 @@
 #include "convert/analysis/sharing/visits.h"
 
+#include "convert/base/table_batch.h"
+
 enum { SEEN_STORING = 1, SEEN_LOCKED = 2 };
 enum { MOST_CONTENDED_IF_SPARSE = 63, SPARSE_LINES_COPIED = 32768 };
 
@@ -23,6 +25,22 @@ void visits_free(struct visits *visits)
     sorter_free(&visits->all);
     sorter_free(&visits->sparse);
     g_free(visits->seen_of_site);
+}
+
+void find_watched_lines(const struct visits *visits, const struct row *rows, size_t count, uint32_t *lines)
+{
+    const struct trace *trace = visits->trace;
+    const struct line_key no_line = {.space = UINT64_MAX};
+    struct line_key keys[ACCESS_BATCH];
+    for (size_t i = 0; i < count; i++)
+        keys[i] = rows[i].m.has & HAS_ADDR ? trace_line_of(trace, &rows[i]) : no_line;
+    table_find_all(&trace->lines, keys, sizeof *keys, count, lines);
+    if (!visits->store_lines.count)
+        return;
+    uint32_t missed[ACCESS_BATCH];
+    table_find_all(&visits->store_lines, keys, sizeof *keys, count, missed);
+    for (size_t i = 0; i < count; i++)
+        lines[i] = missed[i] ? trace->lines.count + missed[i] : lines[i];
 }
 
 const struct line *watched_line(const struct visits *visits, uint32_t line)
@@ -57,9 +75,9 @@ void visits_add(struct visits *visits, const struct row *row, uint32_t line, uin
         .code_roles = roles_of_code(visits->roles, trace, row),
         .has_latency = m->has & HAS_LATENCY,
     };
-    *(struct visit *)sorter_add(&visits->all) = visit;
+    *(struct visit *)sorter_add(&visits->all, line) = visit;
     if (line % visits->sparse_step == 0 && line_may_be_sparse(watched_line(visits, line)))
-        *(struct visit *)sorter_add(&visits->sparse) = visit;
+        *(struct visit *)sorter_add(&visits->sparse, line) = visit;
     visits->seen_of_site[row->site] |=
         (source->op == OP_STORE ? SEEN_STORING : 0) | (source->locked ? SEEN_LOCKED : 0);
     if (source->op == OP_STORE)

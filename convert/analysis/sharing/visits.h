@@ -32,16 +32,8 @@ struct visits {
 void visits_init(struct visits *visits, const struct trace *trace, const struct roles *roles);
 void visits_free(struct visits *visits);
 
-/* The id of the watched line that the row is on, or 0. */
-static inline uint32_t watched_line_of(const struct visits *visits, const struct row *row)
-{
-    if (!(row->m.has & HAS_ADDR))
-        return 0;
-    struct line_key key = trace_line_of(visits->trace, row);
-    uint32_t contended = table_find(&visits->trace->lines, &key, sizeof key);
-    uint32_t missed = contended ? 0 : table_find(&visits->store_lines, &key, sizeof key);
-    return missed ? visits->trace->lines.count + missed : contended;
-}
+/* Gives the id of the watched line that each row is on, or 0. It takes at most ACCESS_BATCH. */
+void find_watched_lines(const struct visits *visits, const struct row *rows, size_t count, uint32_t *lines);
 
 const struct line *watched_line(const struct visits *visits, uint32_t line);
 
@@ -52,14 +44,6 @@ void visits_add(struct visits *visits, const struct row *row, uint32_t line, uin
 
 /* Adds a visit to its line's table of struct use, once all have been taken. */
 void add_to_uses(struct table *uses, const struct visits *visits, const struct visit *visit);
-
-/* The events that a sample stands for. */
-static inline double events_of_sample(const struct source *source, uint64_t period)
-{
-    /* SPE counts in steps of 256, and older releases stored the period that was asked for. */
-    return (double)(period && source->key.flags & SOURCE_SPE ? MAX(256, period & ~UINT64_C(255))
-                                                             : MAX(period, 1));
-}
 
 /* Whether an access to a watched line waited for it. Besides the HITMs, that is a hit in a fill buffer or in
  * a shared cache, and a locked load that Intel reports as a slow hit in L1. */

@@ -95,7 +95,7 @@ static bool take(void *state, const bt_event *event, G_GNUC_UNUSED uint64_t cloc
         return fail(err, "a CTF stream is damaged: access %" PRIu64 " has words that no export writes",
                     item.access_id);
     item.row.m.cpu = ctf_cpu(event);
-    memcpy(sorter_add(&reader->rows), &item, sizeof item);
+    memcpy(sorter_add(&reader->rows, item.access_id), &item, sizeof item);
     reader->count++;
     return true;
 }
