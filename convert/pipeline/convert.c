@@ -73,8 +73,8 @@ static bool write_only_input(struct conversion *conversion, struct job *job, GEr
     if (!store_begin_bulk(store, ID_ACCESS, err) || !write_accesses(conversion, job, err) ||
         !store_end_bulk(store, ID_ACCESS, true, err))
         return false;
-    return !job_await(job, JOB_RESOLVED) || (store_facts(store, &job->trace, err) &&
-                                             store_lines_meanwhile(store, &job->trace, &job->analysis, err));
+    return !job_await(job, JOB_RESOLVED) ||
+           (store_facts(store, &job->trace, err) && store_lines_meanwhile(store, &job->analysis, err));
 }
 
 /* In a new file, rows are written while the input is decoded, and taken back unless it proves good and new.

@@ -1,6 +1,7 @@
 #include "convert/store/insert.h"
 
 #include "convert/model/sample_columns.h"
+#include "convert/store/direct.h"
 #include "convert/store/tables.h"
 
 enum { ROWS_PER_PROGRESS = 1 << 14 };
@@ -60,7 +61,12 @@ bool insert_table(struct store *store, const struct table_description *table, co
 {
     struct walk walk = {.store = store, .table = table, .rows = rows};
     g_assert(rows->entry_size == table->row_size);
-    return feed_insert(store->feed, table, next_in_table, &walk, err);
+    bool written = false;
+    if (store->new_path && rows->count >= DIRECT_LEAST_ROWS &&
+        !direct_insert(store, table, next_in_table, &walk, &written, err))
+        return false;
+    walk.done = 0;
+    return written || feed_insert(store->feed, table, next_in_table, &walk, err);
 }
 
 static inline void count_progress(struct walk *walk)
@@ -85,20 +91,41 @@ static bool walk_spool(struct walk *walk, struct spool *rows, GError **err)
     return ok;
 }
 
+bool insert_spool_directly(struct store *store, const struct table_description *table, struct spool *rows,
+                           bool *written, GError **err)
+{
+    *written = false;
+    if (!store->new_path || !spool_await(rows, DIRECT_LEAST_ROWS))
+        return true;
+    struct walk walk = {.store = store, .table = table};
+    spool_reader_init_all(&walk.reader, rows);
+    bool ok = direct_insert(store, table, next_in_spool, &walk, written, err) && spool_check(rows, err);
+    spool_reader_free(&walk.reader);
+    return ok;
+}
+
+bool insert_spool_through_sqlite(struct store *store, const struct table_description *table,
+                                 struct spool *rows, GError **err)
+{
+    return walk_spool(&(struct walk){.store = store, .table = table}, rows, err);
+}
+
 bool insert_spool(struct store *store, const struct table_description *table, struct spool *rows,
                   GError **err)
 {
-    return walk_spool(&(struct walk){.store = store, .table = table}, rows, err);
+    bool written;
+    return insert_spool_directly(store, table, rows, &written, err) &&
+           (written || insert_spool_through_sqlite(store, table, rows, err));
 }
 
 /* The same as fill_row for a table of integers. Inlined with columns that the compiler can see, it is
  * straight code. */
 __attribute__((always_inline)) static inline bool append_in_bulk(const struct store *store,
                                                                  const struct column *columns, unsigned count,
-                                                                 const struct row *sample)
+                                                                 uint64_t rowid, const struct row *sample)
 {
     struct bulk_table *table = store->bulk[columns[0].id_of];
-    struct bulk_row row = bulk_begin_row(table, count);
+    struct bulk_row row = bulk_begin_row(table, rowid, count);
 #pragma GCC unroll 32
     for (unsigned i = 0; i < count; i++) {
         if (columns[i].kind == COLUMN_OWN_ID || column_is_null(&columns[i], sample))
@@ -112,16 +139,17 @@ __attribute__((always_inline)) static inline bool append_in_bulk(const struct st
 __attribute__((flatten)) static bool write_in_bulk(struct walk *walk, struct spool *rows, GError **err)
 {
     bool are_accesses = walk->table == table_with_ids(ID_ACCESS), writing = true;
+    struct bulk_table *table = walk->store->bulk[walk->table->columns[0].id_of];
+    uint64_t rowid = bulk_last_rowid(table);
     spool_reader_init_all(&walk->reader, rows);
     for (const struct row *sample; writing && (sample = spool_read(&walk->reader));) {
-        writing = are_accesses ? append_in_bulk(walk->store, access_columns, ACCESS_COLUMNS, sample)
+        writing = are_accesses ? append_in_bulk(walk->store, access_columns, ACCESS_COLUMNS, ++rowid, sample)
                                : append_in_bulk(walk->store, other_sample_columns,
-                                                G_N_ELEMENTS(other_sample_columns), sample);
+                                                G_N_ELEMENTS(other_sample_columns), ++rowid, sample);
         count_progress(walk);
     }
     spool_reader_free(&walk->reader);
-    return writing ? spool_check(rows, err)
-                   : bulk_pause(walk->store->bulk[walk->table->columns[0].id_of], false, err);
+    return writing ? spool_check(rows, err) : bulk_pause(table, false, err);
 }
 
 bool insert_accesses(struct store *store, struct spool *rows, store_progress_fn progress, void *state,

@@ -9,6 +9,12 @@ bool insert_table(struct store *store, const struct table_description *table, co
 bool insert_spool(struct store *store, const struct table_description *table, struct spool *rows,
                   GError **err);
 
+/* The two ways that insert_spool has. The first leaves *written false where it cannot be taken. */
+bool insert_spool_directly(struct store *store, const struct table_description *table, struct spool *rows,
+                           bool *written, GError **err);
+bool insert_spool_through_sqlite(struct store *store, const struct table_description *table,
+                                 struct spool *rows, GError **err);
+
 /* Called now and then with the number of rows written. */
 typedef void (*store_progress_fn)(void *state, uint64_t rows);
 

@@ -46,7 +46,7 @@ void store_close(struct store *store)
 bool store_highest_id(struct store *store, enum id_kind kind, uint64_t *id, GError **err)
 {
     if (store->bulk[kind]) {
-        *id = bulk_rows(store->bulk[kind]);
+        *id = bulk_last_rowid(store->bulk[kind]);
         return true;
     }
     g_autofree char *sql = g_strdup_printf("SELECT max(rowid) FROM %s", table_with_ids(kind)->name);
@@ -67,20 +67,22 @@ bool store_begin_trace(struct store *store, GError **err)
     return true;
 }
 
-static bool open_bulk(struct store *store, enum id_kind kind, GError **err)
+struct bulk_table *store_open_bulk(struct store *store, const char *name, enum bulk_tree tree, GError **err)
 {
     uint64_t root_page;
-    if (!database_number(store->db, "SELECT rootpage FROM sqlite_master WHERE name = ?",
-                         table_with_ids(kind)->name, &root_page, err))
-        return false;
-    store->bulk[kind] = bulk_open(store->new_path, (uint32_t)root_page, err);
-    return store->bulk[kind];
+    if (!database_number(store->db, "SELECT rootpage FROM sqlite_master WHERE name = ?", name, &root_page,
+                         err))
+        return NULL;
+    return bulk_open(store->new_path, (uint32_t)root_page, tree, err);
 }
 
 bool store_begin_bulk(struct store *store, enum id_kind kind, GError **err)
 {
-    return database_exec(store->db, "COMMIT", err) && (store->bulk[kind] || open_bulk(store, kind, err)) &&
-           bulk_resume(store->bulk[kind], err);
+    if (!database_exec(store->db, "COMMIT", err))
+        return false;
+    if (!store->bulk[kind])
+        store->bulk[kind] = store_open_bulk(store, table_with_ids(kind)->name, BULK_ROWID_TABLE, err);
+    return store->bulk[kind] && bulk_resume(store->bulk[kind], err);
 }
 
 bool store_end_bulk(struct store *store, enum id_kind kind, bool keep, GError **err)

@@ -41,6 +41,9 @@ bool store_find_trace(struct store *store, const char *content_hash, uint64_t *t
 /* Picks the ids for the next trace. */
 bool store_begin_trace(struct store *store, GError **err);
 
+/* For an empty table or index of a new file, between transactions. */
+struct bulk_table *store_open_bulk(struct store *store, const char *name, enum bulk_tree tree, GError **err);
+
 /* In a new file, the samples of a table are inserted between these two, which bypasses SQLite; meanwhile the
  * connection may only read. They are either kept, or taken back together with the space that they took. */
 bool store_begin_bulk(struct store *store, enum id_kind kind, GError **err);

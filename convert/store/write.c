@@ -63,27 +63,30 @@ static bool store_spellings(struct store *store, const struct trace *trace, GErr
 }
 
 /* Rows reach the index in no order, so sorting them all anew is faster unless these are few among many. */
-static bool write_line_accesses(struct store *store, struct spool *accesses, uint64_t expected, GError **err)
+static bool insert_line_accesses(struct store *store, struct spool *accesses, GError **err)
 {
     enum { FEW = 1000 };
+    spool_await(accesses, UINT64_MAX);
+    uint64_t count = spool_published(accesses);
     g_auto(GStrv) index = NULL;
     g_autofree char *query = g_strdup_printf(
         "SELECT sql FROM sqlite_master WHERE name = 'line_access_by_line' AND %" PRIu64 " > %d AND "
         "NOT EXISTS (SELECT 1 FROM sqlite_temp_master WHERE name = 'line_access') AND "
         "NOT EXISTS (SELECT 1 FROM line_access LIMIT 1 OFFSET %" PRIu64 ")",
-        expected, FEW, expected);
+        count, FEW, count);
     return database_strings(store->db, query, &index, err) &&
            (!*index || database_exec(store->db, "DROP INDEX line_access_by_line", err)) &&
-           insert_spool(store, table_named("line_access"), accesses, err) &&
+           insert_spool_through_sqlite(store, table_named("line_access"), accesses, err) &&
            (!*index || database_exec_one(store->db, *index, err));
 }
 
 /* The analysis keeps the rows about lines, and no others, in spools. */
-static bool write_lines(struct store *store, struct analysis *analysis, uint64_t expected_accesses,
-                        GError **err)
+static bool write_lines(struct store *store, struct analysis *analysis, GError **err)
 {
     struct spool *accesses = &analysis->contention.accesses;
-    if (!write_line_accesses(store, accesses, expected_accesses, err))
+    bool written;
+    if (!insert_spool_directly(store, table_named("line_access"), accesses, &written, err) ||
+        !(written || insert_line_accesses(store, accesses, err)))
         return false;
     for (const struct table_description *table = analysis_tables; table->name; table++)
         if (table->kept == KEPT_IN_SPOOL && rows_of(table, analysis) != accesses &&
@@ -92,17 +95,15 @@ static bool write_lines(struct store *store, struct analysis *analysis, uint64_t
     return true;
 }
 
-bool store_lines_meanwhile(struct store *store, const struct trace *trace, struct analysis *analysis,
-                           GError **err)
+bool store_lines_meanwhile(struct store *store, struct analysis *analysis, GError **err)
 {
     store->has_lines = true;
-    return write_lines(store, analysis, trace->accesses.count, err);
+    return write_lines(store, analysis, err);
 }
 
 bool store_analysis(struct store *store, struct analysis *analysis, enum origin origin, GError **err)
 {
-    if (origin == ORIGIN_ACCESSES && !store->has_lines &&
-        !write_lines(store, analysis, analysis->contention.accesses.count, err))
+    if (origin == ORIGIN_ACCESSES && !store->has_lines && !write_lines(store, analysis, err))
         return false;
     for (const struct table_description *table = analysis_tables; table->name; table++)
         if (table->origin == origin && table->kept != KEPT_IN_SPOOL &&

@@ -8,8 +8,7 @@
 bool store_facts(struct store *store, struct trace *trace, GError **err);
 
 /* For the only trace of a file: follows an analysis that still runs on another thread. */
-bool store_lines_meanwhile(struct store *store, const struct trace *trace, struct analysis *analysis,
-                           GError **err);
+bool store_lines_meanwhile(struct store *store, struct analysis *analysis, GError **err);
 
 /* All the rest. */
 bool store_results(struct store *store, struct trace *trace, struct analysis *analysis, const char *path,

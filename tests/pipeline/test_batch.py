@@ -29,10 +29,7 @@ def inputs(perfmemdb, make_trace):
 
 
 def contents(path):
-    db = Database(path)
-    assert db.rows("PRAGMA foreign_key_check") == []
-    return {table: db.rows(f"SELECT * FROM {table}")
-            for table in db.column("SELECT name FROM sqlite_master WHERE type = 'table'")}
+    return Database(path).contents()
 
 
 @pytest.fixture(scope="module")

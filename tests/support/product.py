@@ -47,6 +47,12 @@ class Database:
         """The given columns of every access, in order."""
         return self.rows(f"SELECT {columns} FROM accesses ORDER BY access_id")
 
+    def contents(self):
+        """The rows of every table, whose references must hold."""
+        assert self.rows("PRAGMA foreign_key_check") == []
+        return {table: self.rows(f"SELECT * FROM {table}")
+                for table in self.column("SELECT name FROM sqlite_master WHERE type = 'table'")}
+
     def diagnostics(self):
         return dict(self.rows("SELECT kind, sum(count) FROM diagnostics GROUP BY kind"))
 
