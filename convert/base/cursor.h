@@ -91,6 +91,36 @@ static inline uint64_t cursor_u64(struct cursor *c)
     return c->big_endian ? GUINT64_FROM_BE(value) : GUINT64_FROM_LE(value);
 }
 
+/* Seven bits to a byte, the lowest first, as in DWARF. Sets *bits to how many there were. */
+static inline uint64_t cursor_leb128_bits(struct cursor *c, unsigned *bits)
+{
+    uint64_t value = 0;
+    uint8_t byte = 0x80;
+    for (*bits = 0; byte & 0x80; *bits = MIN(*bits + 7, 64)) {
+        byte = cursor_u8(c);
+        value |= *bits < 64 ? (uint64_t)(byte & 0x7f) << *bits : 0;
+    }
+    return value;
+}
+
+static inline uint64_t cursor_uleb128(struct cursor *c)
+{
+    return cursor_leb128_bits(c, &(unsigned){0});
+}
+
+static inline int64_t cursor_sleb128(struct cursor *c)
+{
+    unsigned bits;
+    uint64_t value = cursor_leb128_bits(c, &bits), sign = UINT64_C(1) << (bits - 1);
+    return (int64_t)((value ^ sign) - sign);
+}
+
+/* The text up to the next NUL, where it is; or NULL. */
+static inline const char *cursor_string(struct cursor *c)
+{
+    return (const char *)cursor_bytes(c, strnlen((const char *)c->at, c->left) + 1);
+}
+
 /* A copy of the text in the next n bytes, up to the first NUL. */
 static inline char *cursor_text(struct cursor *c, uint64_t n)
 {

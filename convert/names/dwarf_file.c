@@ -70,3 +70,19 @@ Dwarf *dwarf_file_open(struct elf_file *file, const char **damage)
     }
     return dwarf;
 }
+
+struct cursor dwarf_file_section(Dwarf *dwarf, const char *name)
+{
+    static const char *const spellings[][2] = {{".", ""}, {".z", ""}, {".", ".dwo"}, {".z", ".dwo"}};
+    struct elf_file file = {.elf = dwarf_getelf(dwarf)};
+    const char *identity = elf_getident(file.elf, NULL);
+    bool big_endian = identity && identity[EI_DATA] == ELFDATA2MSB;
+    for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++) {
+        g_autofree char *spelled = g_strconcat(spellings[i][0], name, spellings[i][1], NULL);
+        GElf_Shdr header;
+        const Elf_Data *data = elf_getdata(elf_file_section(&file, spelled, &header), NULL);
+        if (data && data->d_buf && !(header.sh_flags & SHF_COMPRESSED))
+            return (struct cursor){data->d_buf, data->d_size, big_endian, false};
+    }
+    return (struct cursor){(const uint8_t *)"", 0, big_endian, false};
+}

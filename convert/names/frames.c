@@ -1,6 +1,7 @@
 #include "convert/names/frames.h"
 
 #include "convert/names/demangle.h"
+#include "convert/names/line_table.h"
 #include "convert/names/spans.h"
 #include "convert/names/symbol_list.h"
 #include "convert/names/unit_code.h"
@@ -10,13 +11,13 @@
 struct unit {
     Dwarf_Die die;
     struct unit_code *code;
-    bool lines_read, lines_corrupt;
+    struct line_table *lines; /* NULL until they are needed */
 };
 
 struct frames {
     const struct symbol_list *symbols;
     GHashTable *demangler;
-    GHashTable *paths; /* libdw's name of a file to its whole path */
+    struct line_sections line_sections;
     GPtrArray *units;
     struct table unit_spans;
     bool units_lost;
@@ -26,6 +27,7 @@ static void unit_free(void *data)
 {
     struct unit *unit = data;
     unit_code_free(unit->code);
+    g_clear_pointer(&unit->lines, line_table_free);
     g_free(unit);
 }
 
@@ -56,12 +58,13 @@ struct frames *frames_new(Dwarf *dwarf, const struct symbol_list *symbols, GHash
     *frames = (struct frames){
         .symbols = symbols,
         .demangler = demangler,
-        .paths = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .units = g_ptr_array_new_with_free_func(unit_free),
         .unit_spans = TABLE_OF(struct code_span),
     };
-    if (dwarf)
+    if (dwarf) {
+        frames->line_sections = line_sections_of(dwarf);
         list_units(frames, dwarf);
+    }
     return frames;
 }
 
@@ -69,7 +72,6 @@ void frames_free(struct frames *frames)
 {
     if (!frames)
         return;
-    g_hash_table_unref(frames->paths);
     g_ptr_array_unref(frames->units);
     table_free(&frames->unit_spans);
     g_free(frames);
@@ -85,20 +87,6 @@ static bool number_of(Dwarf_Die *die, unsigned name, Dwarf_Word *value)
 {
     Dwarf_Attribute attribute;
     return dwarf_formudata(dwarf_attr(die, name, &attribute), value) == 0;
-}
-
-static const char *whole_path(struct frames *frames, struct unit *unit, const char *file)
-{
-    char *path = file ? g_hash_table_lookup(frames->paths, file) : NULL;
-    if (path || !file)
-        return path;
-    const char *folder = text_of(&unit->die, DW_AT_comp_dir);
-    /* libdw has already put a relative compilation folder before the files that are directly in it. */
-    bool whole = file[0] == '/' || !folder || (g_str_has_prefix(file, folder) && file[strlen(folder)] == '/');
-    g_autofree char *joined = whole ? g_strdup(file) : g_build_filename(folder, file, NULL);
-    path = g_utf8_make_valid(joined, -1);
-    g_hash_table_insert(frames->paths, (char *)file, path);
-    return path;
 }
 
 static const char *symbol_at(struct frames *frames, uint64_t address)
@@ -137,36 +125,24 @@ static void describe(struct frames *frames, struct unit *unit, struct scope *sco
         return;
     describe(frames, unit, scope->host);
     scope->call = (struct frame){.function = scope->host->function, .caller = call_of(scope->host)};
-    Dwarf_Files *files;
     Dwarf_Word number;
-    if (number_of(&scope->die, DW_AT_call_file, &number) && dwarf_getsrcfiles(&unit->die, &files, NULL) == 0)
-        scope->call.file = whole_path(frames, unit, dwarf_filesrc(files, number, NULL, NULL));
+    if (number_of(&scope->die, DW_AT_call_file, &number))
+        scope->call.file = line_header_path(&unit->lines->header, number);
     if (number_of(&scope->die, DW_AT_call_line, &number))
         scope->call.line = (uint32_t)number;
 }
 
 static struct frame frame_in_unit(struct frames *frames, struct unit *unit, uint64_t address, bool *corrupt)
 {
-    if (!unit->lines_read) {
-        unit->lines_read = true;
-        Dwarf_Lines *lines;
-        size_t count;
-        unit->lines_corrupt =
-            dwarf_hasattr(&unit->die, DW_AT_stmt_list) && dwarf_getsrclines(&unit->die, &lines, &count) != 0;
-    }
+    unit->lines = unit->lines ?: line_table_new(&frames->line_sections, &unit->die);
     struct frame frame = {0};
     struct code_at found = unit_code_at(unit->code, address);
     if (found.scope) {
         describe(frames, unit, found.scope);
         frame = (struct frame){.function = found.scope->function, .caller = call_of(found.scope)};
     }
-    *corrupt = unit->lines_corrupt || found.corrupt;
-    int number;
-    Dwarf_Line *line = address < found.lines_start ? NULL : dwarf_getsrc_die(&unit->die, address);
-    if (line && dwarf_lineno(line, &number) == 0) {
-        frame.file = whole_path(frames, unit, dwarf_linesrc(line, NULL, NULL));
-        frame.line = (uint32_t)number;
-    }
+    *corrupt = unit->lines->corrupt || found.corrupt;
+    line_table_find(unit->lines, address, &frame.file, &frame.line);
     return frame;
 }
 

@@ -6,9 +6,6 @@
 
 enum { DEEPEST_ENTRY = 1000 }; /* bounds the recursion on a broken file */
 
-/* No function is as large as this, so the code of one that the linker discarded ends below it. */
-enum { PAST_DISCARDED_CODE = 1 << 20 };
-
 struct function {
     struct scope own;
     uint32_t depth;
@@ -23,7 +20,6 @@ enum { OUTER_FUNCTIONS, ALL_FUNCTIONS, FUNCTION_LISTS };
 struct function_list {
     bool read, corrupt;
     struct table spans; /* of struct code_span */
-    uint64_t lines_start;
 };
 
 struct unit_code {
@@ -64,9 +60,6 @@ static bool has_code(Dwarf_Die *die)
 
 static void add_function(struct unit_code *code, struct function_list *list, Dwarf_Die *die, uint32_t depth)
 {
-    Dwarf_Addr start, end;
-    if (dwarf_lowpc(die, &start) == 0 && !start && dwarf_highpc(die, &end) == 0)
-        list->lines_start = MAX(list->lines_start, end);
     struct function *function = g_new(struct function, 1);
     *function = (struct function){.own.die = *die, .depth = depth, .inlines = TABLE_OF(struct code_span)};
     g_ptr_array_add(code->functions, function);
@@ -123,8 +116,7 @@ static void read_inlines(struct unit_code *code, struct function *function, Dwar
 static struct function *function_at(struct unit_code *code, uint64_t address, struct function_list **list)
 {
     struct function *function = NULL;
-    for (int i = address < PAST_DISCARDED_CODE ? ALL_FUNCTIONS : OUTER_FUNCTIONS;
-         !function && i < FUNCTION_LISTS; i++) {
+    for (int i = OUTER_FUNCTIONS; !function && i < FUNCTION_LISTS; i++) {
         *list = &code->lists[i];
         if (!(*list)->read) {
             **list = (struct function_list){.read = true, .spans = TABLE_OF(struct code_span)};
@@ -141,14 +133,14 @@ struct code_at unit_code_at(struct unit_code *code, uint64_t address)
     struct function_list *list;
     struct function *function = function_at(code, address, &list);
     if (!function)
-        return (struct code_at){NULL, list->corrupt, list->lines_start};
+        return (struct code_at){NULL, list->corrupt};
     if (!function->inlines_read) {
         function->inlines_read = true;
         read_inlines(code, function, &function->own.die, &function->own, function->depth + 1);
         spans_sort(&function->inlines);
     }
     return (struct code_at){spans_find(&function->inlines, address) ?: &function->own,
-                            list->corrupt || function->corrupt, list->lines_start};
+                            list->corrupt || function->corrupt};
 }
 
 const Dwarf_Die *unit_code_function_at(struct unit_code *code, uint64_t address)

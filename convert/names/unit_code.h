@@ -20,9 +20,6 @@ struct scope {
 struct code_at {
     struct scope *scope; /* the innermost, which lasts as long as the unit_code; or NULL */
     bool corrupt;        /* entries that may cover the address could not be read */
-    /* The lines of functions that the linker discarded start at address 0, and libdw mixes them with the true
-     * ones. Below this address they cannot be told apart. */
-    uint64_t lines_start;
 };
 
 struct unit_code;

@@ -5,10 +5,10 @@
 
 #include "convert/base/table.h"
 #include "convert/names/damage.h"
+#include "convert/names/dwarf_file.h"
 #include "convert/names/entry_tree.h"
 
 #include <dwarf.h>
-#include <gelf.h>
 
 enum { DEEPEST_SCOPE = 64 };
 
@@ -73,38 +73,24 @@ static void search_entries(struct variable_index *index, const uint8_t *at, size
 }
 
 /* Or it points into the unit's part of .debug_addr, which follows its length and four more bytes. */
-static void search_address_table(struct variable_index *index, Dwarf_Die *unit, const Elf_Data *table,
+static void search_address_table(struct variable_index *index, Dwarf_Die *unit, struct cursor table,
                                  uint8_t address_size, uint8_t offset_size)
 {
     Dwarf_Attribute attribute;
     Dwarf_Word base;
-    if (!table || dwarf_formudata(dwarf_attr(unit, DW_AT_addr_base, &attribute), &base) ||
-        base < 4U + offset_size || base > table->d_size)
+    if (dwarf_formudata(dwarf_attr(unit, DW_AT_addr_base, &attribute), &base) || base < 4U + offset_size ||
+        base > table.left)
         return;
-    const uint8_t *addresses = (const uint8_t *)table->d_buf + base;
-    uint64_t size = MIN(number_at(index, addresses - 4 - offset_size, offset_size) - 4, table->d_size - base);
+    const uint8_t *addresses = table.at + base;
+    uint64_t size = MIN(number_at(index, addresses - 4 - offset_size, offset_size) - 4, table.left - base);
     for (uint64_t at = 0; at + address_size <= size; at += address_size)
         add_mention(index, number_at(index, addresses + at, address_size), NULL);
 }
 
-/* libdw has already decompressed it. */
-static const Elf_Data *address_table(Elf *elf)
-{
-    size_t names;
-    if (elf_getshdrstrndx(elf, &names))
-        return NULL;
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-        GElf_Shdr header;
-        const char *name = gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
-        if (name && header.sh_type != SHT_NOBITS && g_str_has_suffix(name, "debug_addr"))
-            return elf_getdata(section, NULL);
-    }
-    return NULL;
-}
-
 static void search_units(struct variable_index *index, Dwarf *dwarf)
 {
-    const Elf_Data *table = address_table(dwarf_getelf(dwarf));
+    struct cursor table = dwarf_file_section(dwarf, "debug_addr");
+    index->big_endian = table.big_endian;
     size_t header_size;
     uint8_t address_size, offset_size;
     int end;
@@ -126,13 +112,8 @@ static void search_units(struct variable_index *index, Dwarf *dwarf)
 struct variable_index *variable_index_new(Dwarf *dwarf, const char *path)
 {
     struct variable_index *index = g_new(struct variable_index, 1);
-    const char *identity = elf_getident(dwarf_getelf(dwarf), NULL);
-    *index = (struct variable_index){TABLE_OF(struct unit),
-                                     TABLE_OF(struct mention),
-                                     TABLE_OF(struct mention),
-                                     TABLE_OF(struct definition),
-                                     .big_endian = identity && identity[EI_DATA] == ELFDATA2MSB,
-                                     .path = path};
+    *index = (struct variable_index){TABLE_OF(struct unit), TABLE_OF(struct mention),
+                                     TABLE_OF(struct mention), TABLE_OF(struct definition), .path = path};
     entry_tree_init(&index->tree);
     search_units(index, dwarf);
     return index;

@@ -2,6 +2,7 @@
 
 #include "convert/base/system_code.h"
 #include "convert/base/table.h"
+#include "convert/names/line_header.h"
 #include "convert/names/members.h"
 
 #include <dwarf.h>
@@ -26,6 +27,7 @@ struct catalog {
     GPtrArray *entries;
     GHashTable *by_die;       /* NULL also while the shape is being made, so that none can contain itself */
     GHashTable *by_signature; /* each unit has its own copy of a header's types */
+    GHashTable *files_by_unit;
     GStringChunk *strings;
     unsigned depth;
 };
@@ -37,6 +39,12 @@ static void entry_free(void *data)
     g_free(entry);
 }
 
+static void unit_files_free(void *header)
+{
+    line_header_free(header);
+    g_free(header);
+}
+
 struct catalog *catalog_new(Dwarf *dwarf, struct type_names *names, bool is_system)
 {
     struct catalog *catalog = g_new(struct catalog, 1);
@@ -46,6 +54,7 @@ struct catalog *catalog_new(Dwarf *dwarf, struct type_names *names, bool is_syst
                                 .entries = g_ptr_array_new_with_free_func(entry_free),
                                 .by_die = g_hash_table_new(NULL, NULL),
                                 .by_signature = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                                .files_by_unit = g_hash_table_new_full(NULL, NULL, NULL, unit_files_free),
                                 .strings = g_string_chunk_new(4096)};
     return catalog;
 }
@@ -55,6 +64,7 @@ void catalog_free(struct catalog *catalog)
     g_ptr_array_unref(catalog->entries);
     g_hash_table_unref(catalog->by_die);
     g_hash_table_unref(catalog->by_signature);
+    g_hash_table_unref(catalog->files_by_unit);
     g_string_chunk_free(catalog->strings);
     g_free(catalog);
 }
@@ -146,20 +156,37 @@ static const struct shape *make_array(struct catalog *catalog, Dwarf_Die *die)
     return element;
 }
 
-/* dwarf_decl_file of elfutils 0.188 aborts the program on an entry of a split unit. */
-static const char *declaring_file(Dwarf_Die *die)
+/* A split unit without a line table of its own uses that of its skeleton. */
+static struct line_header *read_unit_files(Dwarf_CU *cu)
+{
+    struct line_header *header = g_new0(struct line_header, 1);
+    Dwarf_Die unit;
+    uint8_t kind;
+    if (dwarf_cu_info(cu, NULL, &kind, &unit, NULL, NULL, NULL, NULL) != 0)
+        return header;
+    if (kind == DW_UT_split_compile && !dwarf_hasattr(&unit, DW_AT_stmt_list))
+        dwarf_cu_info(cu, NULL, NULL, NULL, &unit, NULL, NULL, NULL);
+    if (unit.cu) {
+        struct line_sections sections = line_sections_of(dwarf_cu_getdwarf(unit.cu));
+        line_header_read(header, &sections, &unit);
+    }
+    return header;
+}
+
+/* dwarf_decl_file would read all the lines of the unit. */
+static const char *declaring_file(struct catalog *catalog, Dwarf_Die *die)
 {
     Dwarf_Attribute attribute;
     Dwarf_Word number;
-    Dwarf_Die unit;
-    Dwarf_Files *files;
-    if (dwarf_formudata(dwarf_attr(die, DW_AT_decl_file, &attribute), &number) ||
-        !dwarf_diecu(die, &unit, NULL, NULL) || dwarf_getsrcfiles(&unit, &files, NULL))
+    if (dwarf_formudata(dwarf_attr(die, DW_AT_decl_file, &attribute), &number))
         return NULL;
-    return dwarf_filesrc(files, number, NULL, NULL);
+    struct line_header *files = g_hash_table_lookup(catalog->files_by_unit, die->cu);
+    if (!files)
+        g_hash_table_insert(catalog->files_by_unit, die->cu, files = read_unit_files(die->cu));
+    return line_header_path(files, number);
 }
 
-static bool is_library_record(const struct catalog *catalog, Dwarf_Die *die, const struct shape *shape)
+static bool is_library_record(struct catalog *catalog, Dwarf_Die *die, const struct shape *shape)
 {
     if (catalog->is_system)
         return true;
@@ -168,7 +195,7 @@ static bool is_library_record(const struct catalog *catalog, Dwarf_Die *die, con
         return !shape->name || !g_ascii_isalpha(shape->name[0]) || is_rust_library_path(shape->name);
     if (shape->name && g_str_has_prefix(shape->name, "std::"))
         return true;
-    const char *file = declaring_file(die); /* this makes libdw read all the lines of its unit */
+    const char *file = declaring_file(catalog, die);
     return file && is_system_header(file, false);
 }
 
