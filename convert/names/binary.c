@@ -15,7 +15,7 @@ static struct binary *binary_new(const char *path)
     *binary = (struct binary){.path = g_utf8_make_valid(path, -1),
                               .segments = TABLE_OF(GElf_Phdr),
                               .demangler = demangler_new(),
-                              .lock = PTHREAD_MUTEX_INITIALIZER,
+                              .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
                               .type_names = type_names_new()};
     return binary;
 }
@@ -202,7 +202,8 @@ Dwarf *binary_dwarf(struct binary *binary)
 struct frames *binary_frames(struct binary *binary)
 {
     if (!binary->frames)
-        binary->frames = frames_new(binary_dwarf(binary), binary_symbols(binary), binary->demangler);
+        binary->frames =
+            frames_new(binary_dwarf(binary), binary_symbols(binary), binary->demangler, &binary->lock);
     return binary->frames;
 }
 
@@ -215,22 +216,24 @@ struct variable_index *binary_variables(struct binary *binary)
 
 struct frame binary_frame_at(struct binary *binary, uint64_t address, const char **damage)
 {
-    LOCK_UNTIL_RETURN(binary);
+    pthread_mutex_lock(&binary->lock);
+    struct frames *frames = binary_frames(binary);
+    pthread_mutex_unlock(&binary->lock);
     bool corrupt;
-    struct frame frame = frames_at(binary_frames(binary), address, &corrupt);
+    struct frame frame = frames_at(frames, address, &corrupt);
     *damage = binary->damage ?: corrupt ? damage_of(binary->path, CORRUPT_DWARF) : NULL;
     return frame;
 }
 
 bool binary_find_symbol(struct binary *binary, const char *name, uint64_t *address)
 {
-    LOCK_UNTIL_RETURN(binary);
+    LOCK_UNTIL_RETURN(&binary->lock);
     return binary->files.symbols && elf_symbols_find(binary->files.symbols, name, address);
 }
 
 bool binary_variable_at(struct binary *binary, uint64_t address, struct static_variable *variable)
 {
-    LOCK_UNTIL_RETURN(binary);
+    LOCK_UNTIL_RETURN(&binary->lock);
     const struct symbol *found = symbol_list_find(binary_symbols(binary), address);
     if (!found || found->code)
         return false;
@@ -241,7 +244,7 @@ bool binary_variable_at(struct binary *binary, uint64_t address, struct static_v
 
 void binary_describe_variable(struct binary *binary, struct static_variable *variable, const char **damage)
 {
-    LOCK_UNTIL_RETURN(binary);
+    LOCK_UNTIL_RETURN(&binary->lock);
     struct variable_index *variables = binary_variables(binary);
     *damage = binary->damage;
     Dwarf_Die die;
@@ -257,7 +260,7 @@ void binary_describe_variable(struct binary *binary, struct static_variable *var
 bool binary_field_at(struct binary *binary, struct static_variable *variable, uint64_t offset,
                      struct named_field *field)
 {
-    LOCK_UNTIL_RETURN(binary);
+    LOCK_UNTIL_RETURN(&binary->lock);
     struct field found;
     if (!field_at(binary->type_names, &variable->type_entry, variable->size, offset, &found))
         return false;

@@ -1,11 +1,15 @@
-/* The inside of a binary, for the files under this folder that answer questions about one. */
+/* The inside of a binary, for the files under this folder that answer questions about one.
+ *
+ * Several inputs work on a binary at once, so the long jobs are done without its lock. libdw lets threads
+ * share the reading of entries, and little else. Without the lock, read only the entries and ranges of a unit
+ * that `frames` has opened, and follow no reference. A thread that holds the lock takes no other. */
 #pragma once
 
+#include "convert/base/lock.h"
 #include "convert/base/table.h"
 #include "convert/names/search.h"
 
 #include <elfutils/libdwfl.h>
-#include <pthread.h>
 
 struct binary {
     char *path;
@@ -25,16 +29,6 @@ struct binary {
     void *objects; /* what the folder objects/ has learnt */
     GDestroyNotify free_objects;
 };
-
-static inline void binary_unlock(struct binary **binary)
-{
-    pthread_mutex_unlock(&(*binary)->lock);
-}
-
-/* Holds the binary's lock until the function returns. */
-#define LOCK_UNTIL_RETURN(locked)                                                                            \
-    pthread_mutex_lock(&(locked)->lock);                                                                     \
-    __attribute__((cleanup(binary_unlock), unused)) struct binary *held = (locked)
 
 /* These need the lock. The last two are NULL if there is no debug information. */
 const struct symbol_list *binary_symbols(struct binary *binary);

@@ -115,7 +115,7 @@ static struct frame_rule *find_rule(struct binary *binary, const struct elf_file
 
 const struct frame_rule *binary_frame_rule(struct binary *binary, unsigned machine, uint64_t address)
 {
-    LOCK_UNTIL_RETURN(binary);
+    LOCK_UNTIL_RETURN(&binary->lock);
     const struct elf_file *image = binary->files.image, *file = image ?: binary->files.debug;
     if (!file || file->header.e_machine != machine)
         return NULL;

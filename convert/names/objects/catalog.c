@@ -1,5 +1,6 @@
 #include "convert/names/objects/catalog.h"
 
+#include "convert/base/lock.h"
 #include "convert/base/system_code.h"
 #include "convert/base/table.h"
 #include "convert/names/line_header.h"
@@ -17,10 +18,11 @@ struct catalog_entry {
     unsigned height;    /* of the shapes inside it */
     Dwarf_Die die;
     const struct shape *target;
-    bool target_known;
+    _Atomic bool target_known; /* and may be read without the lock */
 };
 
 struct catalog {
+    pthread_mutex_t *lock;
     Dwarf *dwarf;
     struct type_names *names;
     bool is_system;
@@ -45,10 +47,11 @@ static void unit_files_free(void *header)
     g_free(header);
 }
 
-struct catalog *catalog_new(Dwarf *dwarf, struct type_names *names, bool is_system)
+struct catalog *catalog_new(pthread_mutex_t *lock, Dwarf *dwarf, struct type_names *names, bool is_system)
 {
     struct catalog *catalog = g_new(struct catalog, 1);
-    *catalog = (struct catalog){.dwarf = dwarf,
+    *catalog = (struct catalog){.lock = lock,
+                                .dwarf = dwarf,
                                 .names = names,
                                 .is_system = is_system,
                                 .entries = g_ptr_array_new_with_free_func(entry_free),
@@ -72,6 +75,14 @@ void catalog_free(struct catalog *catalog)
 static struct catalog_entry *entry_of(const struct shape *shape)
 {
     return (struct catalog_entry *)shape;
+}
+
+static const struct shape *shape_of_type(struct catalog *catalog, Dwarf_Die *type);
+
+static const struct shape *shape_of(struct catalog *catalog, Dwarf_Die *typed)
+{
+    Dwarf_Die type;
+    return type_of(typed, &type) ? shape_of_type(catalog, &type) : NULL;
 }
 
 static const char *language_name(Dwarf_Die *die)
@@ -141,7 +152,7 @@ static const struct shape *make_leaf(struct catalog *catalog, Dwarf_Die *die, en
 static const struct shape *make_array(struct catalog *catalog, Dwarf_Die *die)
 {
     uint64_t counts[DEEPEST_TYPE];
-    const struct shape *element = catalog_shape_of(catalog, die);
+    const struct shape *element = shape_of(catalog, die);
     for (int i = type_dimensions(die, counts); i--;) {
         if (!element || !element->size || counts[i] > LARGEST_SHAPE / element->size ||
             entry_of(element)->height >= DEEPEST_TYPE)
@@ -207,7 +218,7 @@ static bool is_empty(const struct shape *shape)
 static void add_member(struct catalog *catalog, Dwarf_Die *die, struct catalog_entry *record, GArray *members)
 {
     struct member_place place;
-    const struct shape *shape = member_place_of(die, &place) ? catalog_shape_of(catalog, die) : NULL;
+    const struct shape *shape = member_place_of(die, &place) ? shape_of(catalog, die) : NULL;
     if (!shape || is_empty(shape) || entry_of(shape)->height >= DEEPEST_TYPE)
         return;
     struct shape_member member = {
@@ -240,7 +251,7 @@ static void type_raw_storage(struct catalog *catalog, Dwarf_Die *parameter, stru
     if (!record->shape.is_library || !only || only->size != record->shape.size ||
         !is_raw_storage(only->shape))
         return;
-    const struct shape *held = catalog_shape_of(catalog, parameter);
+    const struct shape *held = shape_of(catalog, parameter);
     if (held && held->size == only->size && entry_of(held)->height < DEEPEST_TYPE) {
         only->shape = held;
         record->height = entry_of(held)->height + 1;
@@ -303,7 +314,7 @@ static const struct shape *make_record(struct catalog *catalog, Dwarf_Die *die, 
     Dwarf_Die definition;
     if (dwarf_hasattr(die, DW_AT_declaration)) {
         bool found = scopes_definition(catalog->names->scopes, catalog->dwarf, die, &definition);
-        return found ? catalog_shape(catalog, &definition) : NULL;
+        return found ? shape_of_type(catalog, &definition) : NULL;
     }
     uint64_t size = type_size(die);
     if (!size || size > LARGEST_SHAPE)
@@ -350,7 +361,7 @@ static bool is_qualifier(int tag)
            tag == DW_TAG_atomic_type;
 }
 
-const struct shape *catalog_shape(struct catalog *catalog, Dwarf_Die *type)
+static const struct shape *shape_of_type(struct catalog *catalog, Dwarf_Die *type)
 {
     Dwarf_Die plain = *type, alias = {0};
     for (int depth = 0; dwarf_tag(&plain) == DW_TAG_typedef || is_qualifier(dwarf_tag(&plain)); depth++) {
@@ -372,23 +383,35 @@ const struct shape *catalog_shape(struct catalog *catalog, Dwarf_Die *type)
     return shape;
 }
 
+const struct shape *catalog_shape(struct catalog *catalog, Dwarf_Die *type)
+{
+    LOCK_UNTIL_RETURN(catalog->lock);
+    return shape_of_type(catalog, type);
+}
+
 const struct shape *catalog_shape_of(struct catalog *catalog, Dwarf_Die *typed)
 {
-    Dwarf_Die type;
-    return type_of(typed, &type) ? catalog_shape(catalog, &type) : NULL;
+    LOCK_UNTIL_RETURN(catalog->lock);
+    return shape_of(catalog, typed);
+}
+
+static void find_target(struct catalog *catalog, struct catalog_entry *pointer)
+{
+    LOCK_UNTIL_RETURN(catalog->lock);
+    if (pointer->target_known)
+        return;
+    const struct shape *target = shape_of(catalog, &pointer->die);
+    bool is_users_record = target && shape_is_record(target) && !target->is_library;
+    pointer->target =
+        is_users_record || (target && target->size > 1 && !is_raw_storage(target)) ? target : NULL;
+    pointer->target_known = true;
 }
 
 const struct shape *catalog_target(struct catalog *catalog, const struct shape *pointer)
 {
     if (!pointer || pointer->kind != SHAPE_POINTER)
         return NULL;
-    struct catalog_entry *entry = entry_of(pointer);
-    if (!entry->target_known) {
-        const struct shape *target = catalog_shape_of(catalog, &entry->die);
-        entry->target = target && target->size > 1 && !is_raw_storage(target) ? target : NULL;
-        if (target && shape_is_record(target) && !target->is_library)
-            entry->target = target;
-        entry->target_known = true;
-    }
-    return entry->target;
+    if (!entry_of(pointer)->target_known)
+        find_target(catalog, entry_of(pointer));
+    return entry_of(pointer)->target;
 }

@@ -4,10 +4,13 @@
 #include "convert/names/objects/shape.h"
 #include "convert/names/types.h"
 
+#include <pthread.h>
+
 struct catalog;
 
-/* `is_system` if the binary is a run-time library, all of whose types are then a library's. */
-struct catalog *catalog_new(Dwarf *dwarf, struct type_names *names, bool is_system);
+/* The look-ups take `lock`, which guards libdw and the names. `is_system` if the binary is a run-time
+ * library, all of whose types are then a library's. */
+struct catalog *catalog_new(pthread_mutex_t *lock, Dwarf *dwarf, struct type_names *names, bool is_system);
 void catalog_free(struct catalog *catalog);
 
 /* NULL for void, a function, and a type that is defined nowhere. */

@@ -1,5 +1,7 @@
 #include "convert/names/objects/locals.h"
 
+#include "convert/base/lock.h"
+
 #include <dwarf.h>
 
 enum { DEEPEST_BLOCK = 200, MOST_LOCALS = 1 << 20, MOST_LIVE = 1 << 24, POINTER_SIZE = 8 };
@@ -7,6 +9,7 @@ enum { DEEPEST_BLOCK = 200, MOST_LOCALS = 1 << 20, MOST_LIVE = 1 << 24, POINTER_
 struct reader {
     struct locals *locals;
     struct catalog *catalog;
+    pthread_mutex_t *lock;
     const struct body *body;
     uint8_t frame_base; /* what DW_OP_fbreg counts from */
     uint64_t live_count;
@@ -15,7 +18,7 @@ struct reader {
 /* One entry of a variable's list of locations. */
 struct whereabouts {
     const struct shape *shape;
-    const Dwarf_Op *ops;
+    Dwarf_Op *ops;
     size_t count;
     uint64_t start, end;
 };
@@ -87,6 +90,14 @@ static void add_in_scope(struct reader *reader, struct whereabouts where, Dwarf_
         add_pieces(reader, &where);
 }
 
+/* Gives the place of the next entry, as dwarf_getlocations does. */
+static ptrdiff_t next_location(struct reader *reader, Dwarf_Attribute *list, ptrdiff_t at, Dwarf_Addr *base,
+                               struct whereabouts *where)
+{
+    LOCK_UNTIL_RETURN(reader->lock);
+    return dwarf_getlocations(list, at, base, &where->start, &where->end, &where->ops, &where->count);
+}
+
 static void read_variable(struct reader *reader, Dwarf_Die *variable, Dwarf_Die *scope)
 {
     Dwarf_Attribute location;
@@ -96,10 +107,7 @@ static void read_variable(struct reader *reader, Dwarf_Die *variable, Dwarf_Die 
         !(where.shape = catalog_shape_of(reader->catalog, variable)))
         return;
     Dwarf_Addr base;
-    Dwarf_Op *ops;
-    for (ptrdiff_t at = 0;
-         (at = dwarf_getlocations(&location, at, &base, &where.start, &where.end, &ops, &where.count)) > 0;) {
-        where.ops = ops;
+    for (ptrdiff_t at = 0; (at = next_location(reader, &location, at, &base, &where)) > 0;) {
         if (where.start == 0 && where.end == (Dwarf_Addr)-1)
             add_in_scope(reader, where, scope);
         else
@@ -107,20 +115,27 @@ static void read_variable(struct reader *reader, Dwarf_Die *variable, Dwarf_Die 
     }
 }
 
+static bool is_inner_scope(Dwarf_Die *die)
+{
+    return dwarf_tag(die) == DW_TAG_lexical_block || dwarf_tag(die) == DW_TAG_inlined_subroutine;
+}
+
 static void read_scope(struct reader *reader, Dwarf_Die *scope, int depth)
 {
-    Dwarf_Die die;
+    Dwarf_Die die, inner = {0};
     for (int end = dwarf_child(scope, &die); !end; end = dwarf_siblingof(&die, &die))
         if (dwarf_tag(&die) == DW_TAG_variable || dwarf_tag(&die) == DW_TAG_formal_parameter)
             read_variable(reader, &die, scope);
-    for (int end = depth == DEEPEST_BLOCK || dwarf_child(scope, &die); !end;
-         end = dwarf_siblingof(&die, &die))
-        if (dwarf_tag(&die) == DW_TAG_lexical_block || dwarf_tag(&die) == DW_TAG_inlined_subroutine)
-            read_scope(reader, &die, depth + 1);
+        else if (!inner.addr && is_inner_scope(&die))
+            inner = die;
+    for (int end = depth == DEEPEST_BLOCK || !inner.addr; !end; end = dwarf_siblingof(&inner, &inner))
+        if (is_inner_scope(&inner))
+            read_scope(reader, &inner, depth + 1);
 }
 
 static void read_frame_base(struct reader *reader, Dwarf_Die *function)
 {
+    LOCK_UNTIL_RETURN(reader->lock);
     Dwarf_Attribute attribute;
     Dwarf_Op *ops;
     size_t count;
@@ -151,10 +166,12 @@ static void index_by_instruction(struct locals *locals, uint32_t instructions, u
     }
 }
 
-void locals_read(struct locals *locals, struct catalog *catalog, Dwarf_Die *function, const struct body *body)
+void locals_read(struct locals *locals, struct catalog *catalog, pthread_mutex_t *lock, Dwarf_Die *function,
+                 const struct body *body)
 {
     *locals = (struct locals){.all = TABLE_OF(struct local)};
-    struct reader reader = {.locals = locals, .catalog = catalog, .body = body, .frame_base = NO_REGISTER};
+    struct reader reader = {
+        .locals = locals, .catalog = catalog, .lock = lock, .body = body, .frame_base = NO_REGISTER};
     if (function) {
         read_frame_base(&reader, function);
         read_scope(&reader, function, 0);

@@ -225,7 +225,7 @@ void state_execute(struct machine_state *state, const struct surroundings *aroun
     if (calls) {
         *stack = stack_before;
         if (instruction->target && around->catalog)
-            state->registers[architecture->result] = around->result_of(around->state, instruction->target);
+            state->registers[architecture->result] = value_pointer(around->results[index], 0);
     }
     if (!is_slot(*stack) && instruction->written >> architecture->stack_pointer & 1)
         *stack = new_stack_origin(index);

@@ -20,9 +20,10 @@ struct surroundings {
     const struct body *body;
     const struct locals *locals;
     struct catalog *catalog; /* NULL without DWARF */
-    /* A pointer to the static data at an address, and the result of the function at one. */
+    const struct shape *const
+        *results; /* for each instruction, what its call returns a pointer to; or NULL */
+    /* A pointer to the static data at an address. */
     struct value (*static_at)(void *state, uint64_t address);
-    struct value (*result_of)(void *state, uint64_t address);
     void *state;
 };
 
