@@ -6,11 +6,10 @@
 
 enum { DEEPEST_ENTRY = 1000 }; /* bounds the recursion on a broken file */
 
-struct function {
-    struct scope own;
-    uint32_t depth;
+struct known_scope {
+    struct scope scope;
     bool inlines_read, corrupt;
-    struct table inlines; /* of struct code_span */
+    struct table inlines; /* of struct code_span: the calls that are inlined directly in it */
 };
 
 /* Most functions are at the top of a unit or in its namespaces. The others, such as lambdas, take several
@@ -25,22 +24,20 @@ struct function_list {
 struct unit_code {
     Dwarf_Die unit;
     struct function_list lists[FUNCTION_LISTS];
-    GPtrArray *functions, *inlines;
+    GPtrArray *scopes;
 };
 
-static void function_free(void *data)
+static void known_scope_free(void *data)
 {
-    struct function *function = data;
-    table_free(&function->inlines);
-    g_free(function);
+    struct known_scope *known = data;
+    table_free(&known->inlines);
+    g_free(known);
 }
 
 struct unit_code *unit_code_new(const Dwarf_Die *unit)
 {
     struct unit_code *code = g_new(struct unit_code, 1);
-    *code = (struct unit_code){.unit = *unit,
-                               .functions = g_ptr_array_new_with_free_func(function_free),
-                               .inlines = g_ptr_array_new_with_free_func(g_free)};
+    *code = (struct unit_code){.unit = *unit, .scopes = g_ptr_array_new_with_free_func(known_scope_free)};
     return code;
 }
 
@@ -48,8 +45,7 @@ void unit_code_free(struct unit_code *code)
 {
     for (int i = 0; i < FUNCTION_LISTS; i++)
         table_free(&code->lists[i].spans);
-    g_ptr_array_unref(code->functions);
-    g_ptr_array_unref(code->inlines);
+    g_ptr_array_unref(code->scopes);
     g_free(code);
 }
 
@@ -58,12 +54,13 @@ static bool has_code(Dwarf_Die *die)
     return dwarf_hasattr(die, DW_AT_low_pc) || dwarf_hasattr(die, DW_AT_ranges);
 }
 
-static void add_function(struct unit_code *code, struct function_list *list, Dwarf_Die *die, uint32_t depth)
+static struct known_scope *add_scope(struct unit_code *code, const Dwarf_Die *die, struct scope *host)
 {
-    struct function *function = g_new(struct function, 1);
-    *function = (struct function){.own.die = *die, .depth = depth, .inlines = TABLE_OF(struct code_span)};
-    g_ptr_array_add(code->functions, function);
-    list->corrupt |= !spans_add(&list->spans, die, depth, function);
+    struct known_scope *known = g_new(struct known_scope, 1);
+    *known =
+        (struct known_scope){.scope = {.die = *die, .host = host}, .inlines = TABLE_OF(struct code_span)};
+    g_ptr_array_add(code->scopes, known);
+    return known;
 }
 
 static bool may_hold_functions(Dwarf_Die *die)
@@ -83,39 +80,43 @@ static void list_functions(struct unit_code *code, struct function_list *list, D
     for (; !end; end = dwarf_siblingof(&die, &die)) {
         int tag = dwarf_tag(&die);
         if (tag == DW_TAG_subprogram && has_code(&die))
-            add_function(code, list, &die, depth);
+            list->corrupt |= !spans_add(&list->spans, &die, depth, add_scope(code, &die, NULL));
         if (tag == DW_TAG_namespace || (all && may_hold_functions(&die)))
             list_functions(code, list, &die, all, depth + 1);
     }
     list->corrupt |= end < 0;
 }
 
-static void read_inlines(struct unit_code *code, struct function *function, Dwarf_Die *parent,
-                         struct scope *host, uint32_t depth)
+static void list_inlines(struct unit_code *code, struct known_scope *host, Dwarf_Die *parent, uint32_t depth)
 {
     Dwarf_Die die;
     if (depth > DEEPEST_ENTRY)
         return;
     int end = dwarf_child(parent, &die);
     for (; !end; end = dwarf_siblingof(&die, &die)) {
-        struct scope *inner = host;
         int tag = dwarf_tag(&die);
-        if (tag == DW_TAG_subprogram || (tag == DW_TAG_inlined_subroutine && !has_code(&die)))
-            continue;
-        if (tag == DW_TAG_inlined_subroutine) {
-            inner = g_memdup2(&(struct scope){.die = die, .host = host}, sizeof *inner);
-            g_ptr_array_add(code->inlines, inner);
-            function->corrupt |= !spans_add(&function->inlines, &die, depth, inner);
-        }
-        read_inlines(code, function, &die, inner, depth + 1);
+        if (tag == DW_TAG_inlined_subroutine && has_code(&die))
+            host->corrupt |= !spans_add(&host->inlines, &die, depth, add_scope(code, &die, &host->scope));
+        else if (tag != DW_TAG_inlined_subroutine && tag != DW_TAG_subprogram)
+            list_inlines(code, host, &die, depth + 1);
     }
-    function->corrupt |= end < 0;
+    host->corrupt |= end < 0;
+}
+
+static struct known_scope *inlined_at(struct unit_code *code, struct known_scope *host, uint64_t address)
+{
+    if (!host->inlines_read) {
+        host->inlines_read = true;
+        list_inlines(code, host, &host->scope.die, 0);
+        spans_sort(&host->inlines);
+    }
+    return spans_find(&host->inlines, address);
 }
 
 /* The function at the address, or NULL. *list becomes the one that was searched last. */
-static struct function *function_at(struct unit_code *code, uint64_t address, struct function_list **list)
+static struct known_scope *function_at(struct unit_code *code, uint64_t address, struct function_list **list)
 {
-    struct function *function = NULL;
+    struct known_scope *function = NULL;
     for (int i = OUTER_FUNCTIONS; !function && i < FUNCTION_LISTS; i++) {
         *list = &code->lists[i];
         if (!(*list)->read) {
@@ -131,21 +132,19 @@ static struct function *function_at(struct unit_code *code, uint64_t address, st
 struct code_at unit_code_at(struct unit_code *code, uint64_t address)
 {
     struct function_list *list;
-    struct function *function = function_at(code, address, &list);
-    if (!function)
-        return (struct code_at){NULL, list->corrupt};
-    if (!function->inlines_read) {
-        function->inlines_read = true;
-        read_inlines(code, function, &function->own.die, &function->own, function->depth + 1);
-        spans_sort(&function->inlines);
+    struct known_scope *known = function_at(code, address, &list);
+    struct code_at found = {.corrupt = list->corrupt};
+    for (int depth = 0; known && depth < DEEPEST_ENTRY; depth++) {
+        struct known_scope *inner = inlined_at(code, known, address);
+        found = (struct code_at){&known->scope, found.corrupt || known->corrupt};
+        known = inner;
     }
-    return (struct code_at){spans_find(&function->inlines, address) ?: &function->own,
-                            list->corrupt || function->corrupt};
+    return found;
 }
 
 const Dwarf_Die *unit_code_function_at(struct unit_code *code, uint64_t address)
 {
     struct function_list *list;
-    const struct function *function = function_at(code, address, &list);
-    return function ? &function->own.die : NULL;
+    const struct known_scope *function = function_at(code, address, &list);
+    return function ? &function->scope.die : NULL;
 }

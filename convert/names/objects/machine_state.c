@@ -24,7 +24,9 @@ static struct value in_slot(const struct machine_state *state, int64_t place)
 
 static bool narrow(struct value *value, struct value other)
 {
-    struct value met = value->kind == VALUE_UNKNOWN ? *value : value_meet(*value, other);
+    if (value->kind == VALUE_UNKNOWN || value_equal(*value, other))
+        return false;
+    struct value met = value_meet(*value, other);
     bool changed = !value_equal(met, *value);
     *value = met;
     return changed;
@@ -70,8 +72,11 @@ void state_add_locals(struct machine_state *state, const struct surroundings *ar
             is_slot(state->registers[local->base]))
             continue;
         struct value *value = &state->registers[local->base];
-        struct value before = *value;
-        *value = value_better(before, value_moved(local->value, difference(0, local->offset), false));
+        struct value before = *value,
+                     described = value_moved(local->value, difference(0, local->offset), false);
+        if (value_equal(before, described))
+            continue;
+        *value = value_better(before, described);
         if (before.origin && !before.indexed && !value->guessed)
             settle_guess(state, before, *value);
     }

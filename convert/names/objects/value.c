@@ -13,21 +13,6 @@ struct value value_pointer(const struct shape *shape, int64_t offset)
     return shape ? (struct value){shape, offset, VALUE_POINTER, .indexed = indexed} : UNKNOWN_VALUE;
 }
 
-struct value value_moved(struct value value, int64_t distance, bool indexed)
-{
-    if (value.kind == VALUE_UNKNOWN)
-        return value;
-    value.offset = (int64_t)((uint64_t)value.offset + (uint64_t)distance);
-    value.indexed |= indexed;
-    return value;
-}
-
-bool value_equal(struct value a, struct value b)
-{
-    return a.kind == b.kind && a.shape == b.shape && a.offset == b.offset && a.argument == b.argument &&
-           a.indexed == b.indexed && a.guessed == b.guessed && a.origin == b.origin;
-}
-
 static uint64_t wrapped(struct value pointer)
 {
     int64_t size = (int64_t)pointer.shape->size, rest = pointer.offset % size;

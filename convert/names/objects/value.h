@@ -26,9 +26,20 @@ struct value {
 /* Unknown if the shape is NULL. */
 struct value value_pointer(const struct shape *shape, int64_t offset);
 
-struct value value_moved(struct value value, int64_t distance, bool indexed);
+static inline struct value value_moved(struct value value, int64_t distance, bool indexed)
+{
+    if (value.kind == VALUE_UNKNOWN)
+        return value;
+    value.offset = (int64_t)((uint64_t)value.offset + (uint64_t)distance);
+    value.indexed |= indexed;
+    return value;
+}
 
-bool value_equal(struct value a, struct value b);
+static inline bool value_equal(struct value a, struct value b)
+{
+    return a.kind == b.kind && a.shape == b.shape && a.offset == b.offset && a.argument == b.argument &&
+           a.indexed == b.indexed && a.guessed == b.guessed && a.origin == b.origin;
+}
 
 /* Whether it is a constant that cannot be an address. */
 bool value_is_small(struct value value);
