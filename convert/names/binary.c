@@ -207,11 +207,21 @@ struct frames *binary_frames(struct binary *binary)
     return binary->frames;
 }
 
-struct variable_index *binary_variables(struct binary *binary)
+/* NULL without DWARF. */
+static struct variable_index *variables_of(struct binary *binary)
 {
+    LOCK_UNTIL_RETURN(&binary->lock);
     if (!binary->variables && binary_dwarf(binary))
-        binary->variables = variable_index_new(binary->dwarf, binary->path);
+        binary->variables = variable_index_new(binary->dwarf, binary->path,
+                                               scopes_tree(binary->type_names->scopes), &binary->lock);
     return binary->variables;
+}
+
+bool binary_find_variable(struct binary *binary, uint64_t address, Dwarf_Die *variable, const char **damage)
+{
+    struct variable_index *variables = variables_of(binary);
+    *damage = binary->damage;
+    return variables && variable_index_find(variables, address, variable, damage);
 }
 
 struct frame binary_frame_at(struct binary *binary, uint64_t address, const char **damage)
@@ -244,12 +254,10 @@ bool binary_variable_at(struct binary *binary, uint64_t address, struct static_v
 
 void binary_describe_variable(struct binary *binary, struct static_variable *variable, const char **damage)
 {
-    LOCK_UNTIL_RETURN(&binary->lock);
-    struct variable_index *variables = binary_variables(binary);
-    *damage = binary->damage;
     Dwarf_Die die;
-    if (!variables || !variable_index_find(variables, variable->address, &die, damage))
+    if (!binary_find_variable(binary, variable->address, &die, damage))
         return;
+    LOCK_UNTIL_RETURN(&binary->lock);
     /* A static in a C function has a symbol such as count.0 or main.count. C++ symbols have the scope. */
     if (!strstr(variable->name, "::") && dwarf_diename(&die))
         variable->name = dwarf_diename(&die);

@@ -2,7 +2,8 @@
  *
  * Several inputs work on a binary at once, so the long jobs are done without its lock. libdw lets threads
  * share the reading of entries, and little else. Without the lock, read only the entries and ranges of a unit
- * that `frames` has opened, and follow no reference. A thread that holds the lock takes no other. */
+ * that `frames` has opened, and follow no reference. A thread that holds the lock takes no other but that of
+ * expressions.c. */
 #pragma once
 
 #include "convert/base/lock.h"
@@ -30,8 +31,10 @@ struct binary {
     GDestroyNotify free_objects;
 };
 
-/* These need the lock. The last two are NULL if there is no debug information. */
+/* These need the lock. The last is NULL if there is no debug information. */
 const struct symbol_list *binary_symbols(struct binary *binary);
 struct frames *binary_frames(struct binary *binary);
 Dwarf *binary_dwarf(struct binary *binary);
-struct variable_index *binary_variables(struct binary *binary);
+
+/* The entry of the static variable that starts at the address. This takes the lock. */
+bool binary_find_variable(struct binary *binary, uint64_t address, Dwarf_Die *variable, const char **damage);

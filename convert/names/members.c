@@ -1,5 +1,7 @@
 #include "convert/names/members.h"
 
+#include "convert/names/expressions.h"
+
 #include <dwarf.h>
 
 static bool number_of(Dwarf_Die *die, unsigned name, Dwarf_Word *number)
@@ -12,15 +14,14 @@ static bool number_of(Dwarf_Die *die, unsigned name, Dwarf_Word *number)
 static bool member_offset(Dwarf_Die *member, Dwarf_Word *offset)
 {
     Dwarf_Attribute location;
-    Dwarf_Op *ops;
-    size_t count;
     *offset = 0;
     if (!dwarf_attr(member, DW_AT_data_member_location, &location))
         return true;
     /* libdw presents a plain number as this expression too. */
-    if (dwarf_getlocation(&location, &ops, &count) || count != 1 || ops->atom != DW_OP_plus_uconst)
+    const Dwarf_Op *op = expression_sole_operation(&location);
+    if (!op || op->atom != DW_OP_plus_uconst)
         return false;
-    *offset = ops->number;
+    *offset = op->number;
     return true;
 }
 

@@ -60,6 +60,11 @@ void scopes_free(struct scopes *scopes)
     g_free(scopes);
 }
 
+struct entry_tree *scopes_tree(struct scopes *scopes)
+{
+    return &scopes->tree;
+}
+
 static bool is_record(int tag)
 {
     return tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;

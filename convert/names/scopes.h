@@ -11,6 +11,9 @@ struct scopes;
 struct scopes *scopes_new(void);
 void scopes_free(struct scopes *scopes);
 
+/* For others who go down to an entry. */
+struct entry_tree *scopes_tree(struct scopes *scopes);
+
 /* Such as "app::Ticker::", or empty. It lasts as long as `scopes`. */
 const char *scopes_prefix(struct scopes *scopes, Dwarf_Die *type);
 

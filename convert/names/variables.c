@@ -3,10 +3,12 @@
  * that is asked for. A chance match costs time, but cannot give a wrong answer. */
 #include "convert/names/variables.h"
 
+#include "convert/base/lock.h"
 #include "convert/base/table.h"
 #include "convert/names/damage.h"
 #include "convert/names/dwarf_file.h"
 #include "convert/names/entry_tree.h"
+#include "convert/names/expressions.h"
 
 #include <dwarf.h>
 
@@ -14,6 +16,8 @@ enum { DEEPEST_SCOPE = 64 };
 
 struct unit {
     Dwarf_Die die;
+    struct cursor entries, addresses; /* its bytes, and its part of .debug_addr */
+    uint8_t address_size;
     bool parsed;
     const char *damage;
 };
@@ -32,8 +36,11 @@ struct definition {
 };
 
 struct variable_index {
+    pthread_mutex_t *lock;     /* the binary's, which guards the parsing */
+    pthread_mutex_t searching; /* so that other work on the binary can go on meanwhile */
+    uint32_t units_searched;
     struct table units, mentions, repeats, definitions;
-    struct entry_tree tree;
+    struct entry_tree *tree;
     bool big_endian;
     const char *path;
     bool units_lost;
@@ -47,7 +54,7 @@ static uint64_t number_at(const struct variable_index *index, const uint8_t *byt
     return value;
 }
 
-/* The unit is the latest. Address 0 is that of whatever the linker discarded. */
+/* The unit is the one being searched. Address 0 is that of whatever the linker discarded. */
 static void add_mention(struct variable_index *index, uint64_t address, const uint8_t *place)
 {
     if (!address)
@@ -58,36 +65,45 @@ static void add_mention(struct variable_index *index, uint64_t address, const ui
         mention->more = index->repeats.count;
     }
     mention->place = place;
-    mention->unit = index->units.count;
+    mention->unit = index->units_searched;
 }
 
-/* A variable's location is most often a length, DW_OP_addr and the address. */
-static void search_entries(struct variable_index *index, const uint8_t *at, size_t size, uint8_t address_size)
+/* A variable's location is most often a length, DW_OP_addr and the address. Or else it points into the unit's
+ * table of addresses. */
+static void search_unit(struct variable_index *index, const struct unit *unit)
 {
-    const uint8_t *end = at + size, opening[] = {1 + address_size, DW_OP_addr};
+    uint8_t size = unit->address_size;
+    const uint8_t *at = unit->entries.at, *end = at + unit->entries.left, opening[] = {1 + size, DW_OP_addr};
     while ((at = memmem(at, end - at, opening, sizeof opening))) {
         at += sizeof opening;
-        if (end - at >= address_size)
-            add_mention(index, number_at(index, at, address_size), at - 1);
+        if (end - at >= size)
+            add_mention(index, number_at(index, at, size), at - 1);
     }
+    for (struct cursor addresses = unit->addresses; addresses.left >= size;)
+        add_mention(index, number_at(index, cursor_bytes(&addresses, size), size), NULL);
 }
 
-/* Or it points into the unit's part of .debug_addr, which follows its length and four more bytes. */
-static void search_address_table(struct variable_index *index, Dwarf_Die *unit, struct cursor table,
-                                 uint8_t address_size, uint8_t offset_size)
+static void search_units(struct variable_index *index)
+{
+    LOCK_UNTIL_RETURN(&index->searching);
+    while (index->units_searched < index->units.count)
+        search_unit(index, table_at(&index->units, ++index->units_searched));
+}
+
+/* They follow their length and four more bytes. */
+static struct cursor addresses_of(Dwarf_Die *unit, struct cursor section, uint8_t offset_size)
 {
     Dwarf_Attribute attribute;
     Dwarf_Word base;
-    if (dwarf_formudata(dwarf_attr(unit, DW_AT_addr_base, &attribute), &base) || base < 4U + offset_size ||
-        base > table.left)
-        return;
-    const uint8_t *addresses = table.at + base;
-    uint64_t size = MIN(number_at(index, addresses - 4 - offset_size, offset_size) - 4, table.left - base);
-    for (uint64_t at = 0; at + address_size <= size; at += address_size)
-        add_mention(index, number_at(index, addresses + at, address_size), NULL);
+    if (dwarf_formudata(dwarf_attr(unit, DW_AT_addr_base, &attribute), &base) || base < 4U + offset_size)
+        return (struct cursor){0};
+    struct cursor header = cursor_after(section, base - 4 - offset_size),
+                  addresses = cursor_after(section, base);
+    uint64_t length = offset_size == 8 ? cursor_u64(&header) : cursor_u32(&header);
+    return cursor_take(&addresses, MIN(length - 4, addresses.left));
 }
 
-static void search_units(struct variable_index *index, Dwarf *dwarf)
+static void list_units(struct variable_index *index, Dwarf *dwarf)
 {
     struct cursor table = dwarf_file_section(dwarf, "debug_addr");
     index->big_endian = table.big_endian;
@@ -102,20 +118,28 @@ static void search_units(struct variable_index *index, Dwarf *dwarf)
         if (next <= at + header_size || !dwarf_offdie(dwarf, at + header_size, &die) ||
             !dwarf_offdie(dwarf, next - 1, &last_byte) || !address_size)
             break;
-        TABLE_ADD(&index->units, (struct unit){.die = die});
-        search_entries(index, die.addr, next - at - header_size, address_size);
-        search_address_table(index, &die, table, address_size, offset_size);
+        TABLE_ADD(&index->units, (struct unit){.die = die,
+                                               .entries = {.at = die.addr, .left = next - at - header_size},
+                                               .addresses = addresses_of(&die, table, offset_size),
+                                               .address_size = address_size});
     }
     index->units_lost = end <= 0;
 }
 
-struct variable_index *variable_index_new(Dwarf *dwarf, const char *path)
+struct variable_index *variable_index_new(Dwarf *dwarf, const char *path, struct entry_tree *tree,
+                                          pthread_mutex_t *lock)
 {
     struct variable_index *index = g_new(struct variable_index, 1);
-    *index = (struct variable_index){TABLE_OF(struct unit), TABLE_OF(struct mention),
-                                     TABLE_OF(struct mention), TABLE_OF(struct definition), .path = path};
-    entry_tree_init(&index->tree);
-    search_units(index, dwarf);
+    *index = (struct variable_index){lock,
+                                     PTHREAD_MUTEX_INITIALIZER,
+                                     0,
+                                     TABLE_OF(struct unit),
+                                     TABLE_OF(struct mention),
+                                     TABLE_OF(struct mention),
+                                     TABLE_OF(struct definition),
+                                     .tree = tree,
+                                     .path = path};
+    list_units(index, dwarf);
     return index;
 }
 
@@ -123,11 +147,11 @@ void variable_index_free(struct variable_index *index)
 {
     if (!index)
         return;
+    pthread_mutex_destroy(&index->searching);
     table_free(&index->units);
     table_free(&index->mentions);
     table_free(&index->repeats);
     table_free(&index->definitions);
-    entry_tree_free(&index->tree);
     g_free(index);
 }
 
@@ -135,14 +159,12 @@ void variable_index_free(struct variable_index *index)
 static bool static_address(Dwarf_Die *variable, Dwarf_Addr *address)
 {
     Dwarf_Attribute location, entry;
-    Dwarf_Op *ops;
-    size_t count;
-    if (!dwarf_attr(variable, DW_AT_location, &location) || dwarf_getlocation(&location, &ops, &count) ||
-        count != 1)
+    const Dwarf_Op *op = expression_sole_operation(dwarf_attr(variable, DW_AT_location, &location));
+    if (!op)
         return false;
-    *address = ops->number;
-    return ops->atom == DW_OP_addr ||
-           (ops->atom == DW_OP_addrx && !dwarf_getlocation_attr(&location, ops, &entry) &&
+    *address = op->number;
+    return op->atom == DW_OP_addr ||
+           (op->atom == DW_OP_addrx && !dwarf_getlocation_attr(&location, op, &entry) &&
             !dwarf_formaddr(&entry, address));
 }
 
@@ -218,7 +240,7 @@ static const char *follow_mention(struct variable_index *index, const struct men
     Dwarf_Die entry = unit->die;
     bool corrupt = false;
     for (int depth = 0; depth <= DEEPEST_SCOPE; depth++)
-        if (!entry_tree_descend(&index->tree, &entry, mention->place, &corrupt))
+        if (!entry_tree_descend(index->tree, &entry, mention->place, &corrupt))
             break;
     if (dwarf_tag(&entry) == DW_TAG_variable)
         note_variable(index, &entry);
@@ -240,6 +262,8 @@ static const struct definition *find_definition(struct variable_index *index, ui
 bool variable_index_find(struct variable_index *index, uint64_t address, Dwarf_Die *variable,
                          const char **damage)
 {
+    search_units(index);
+    LOCK_UNTIL_RETURN(index->lock);
     const struct definition *definition = find_definition(index, address);
     *variable = definition->die;
     if (!variable->addr)

@@ -1,11 +1,13 @@
 #include "convert/names/objects/body.h"
 
+#include <stdlib.h>
+
 /* The largest functions that people write, such as interpreters' loops, have some tens of thousands. */
 enum { MOST_INSTRUCTIONS = 100000 };
 
-static int compare_addresses(const void *a, const void *b)
+static int compare_starts(const void *a, const void *b)
 {
-    return COMPARE(((const struct instruction *)a)->address, ((const struct instruction *)b)->address);
+    return COMPARE(((const struct code_range *)a)->start, ((const struct code_range *)b)->start);
 }
 
 static bool decode_range(struct body *body, const struct code_range *range)
@@ -24,13 +26,12 @@ bool body_decode(struct body *body, const struct architecture *architecture, con
                  size_t count)
 {
     *body = (struct body){.architecture = architecture, .instructions = TABLE_OF(struct instruction)};
+    g_autofree struct code_range *sorted = g_memdup2(ranges, count * sizeof *ranges);
+    qsort(sorted, count, sizeof *sorted, compare_starts);
     for (size_t i = 0; i < count; i++)
-        if (!decode_range(body, &ranges[i]))
+        if ((i && sorted[i].start - sorted[i - 1].start < sorted[i - 1].size) ||
+            !decode_range(body, &sorted[i]))
             return false;
-    if (!body->instructions.count)
-        return false;
-    if (count > 1)
-        table_sort(&body->instructions, compare_addresses);
     body->entry = body_seek(body, ranges[0].start);
     return body->entry < body->instructions.count;
 }

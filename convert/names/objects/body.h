@@ -15,7 +15,8 @@ struct body {
     uint32_t entry;            /* the index of the one at the first range's start */
 };
 
-/* False if it is empty, too large, or holds anything but instructions. Free it in either case. */
+/* False if it is empty or too large, has ranges that overlap, or holds anything but instructions. Free it in
+ * either case. */
 bool body_decode(struct body *body, const struct architecture *architecture, const struct code_range *ranges,
                  size_t count);
 void body_free(struct body *body);

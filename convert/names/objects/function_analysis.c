@@ -3,23 +3,17 @@
 #include "convert/names/frames.h"
 #include "convert/names/objects/propagation.h"
 #include "convert/names/symbol_list.h"
-#include "convert/names/variables.h"
 
 #include <dwarf.h>
-
-static bool variable_at(struct binary *binary, uint64_t address, Dwarf_Die *variable)
-{
-    LOCK_UNTIL_RETURN(&binary->lock);
-    const char *damage = NULL;
-    return variable_index_find(binary_variables(binary), address, variable, &damage);
-}
 
 static struct value static_at(void *state, uint64_t address)
 {
     struct analysed_binary *subject = state;
     const struct symbol *symbol = symbol_list_find(subject->symbols, address);
     Dwarf_Die variable;
-    if (!symbol || symbol->code || !variable_at(subject->binary, symbol->address, &variable))
+    const char *damage;
+    if (!symbol || symbol->code ||
+        !binary_find_variable(subject->binary, symbol->address, &variable, &damage))
         return UNKNOWN_VALUE;
     return value_pointer(catalog_shape_of(subject->catalog, &variable), (int64_t)(address - symbol->address));
 }
@@ -157,7 +151,7 @@ void function_analyse(struct function_analysis *analysis, struct analysed_binary
         g_autofree const struct shape **results = examine_calls(subject, catalog, &body);
         struct surroundings around = {&body, &locals, catalog, results, static_at, subject};
         struct machine_state state = state_at_entry(subject, !function);
-        locals_read(&locals, catalog, &subject->binary->lock, function, &body);
+        locals_read(&locals, catalog, function, &body);
         propagate(&around, &state, function ? keep_typed : keep_of_arguments,
                   &(struct harvest){analysis, &around});
     }

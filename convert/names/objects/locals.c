@@ -1,6 +1,6 @@
 #include "convert/names/objects/locals.h"
 
-#include "convert/base/lock.h"
+#include "convert/names/expressions.h"
 
 #include <dwarf.h>
 
@@ -9,7 +9,6 @@ enum { DEEPEST_BLOCK = 200, MOST_LOCALS = 1 << 20, MOST_LIVE = 1 << 24, POINTER_
 struct reader {
     struct locals *locals;
     struct catalog *catalog;
-    pthread_mutex_t *lock;
     const struct body *body;
     uint8_t frame_base; /* what DW_OP_fbreg counts from */
     uint64_t live_count;
@@ -18,7 +17,7 @@ struct reader {
 /* One entry of a variable's list of locations. */
 struct whereabouts {
     const struct shape *shape;
-    Dwarf_Op *ops;
+    const Dwarf_Op *ops;
     size_t count;
     uint64_t start, end;
 };
@@ -90,24 +89,14 @@ static void add_in_scope(struct reader *reader, struct whereabouts where, Dwarf_
         add_pieces(reader, &where);
 }
 
-/* Gives the place of the next entry, as dwarf_getlocations does. */
-static ptrdiff_t next_location(struct reader *reader, Dwarf_Attribute *list, ptrdiff_t at, Dwarf_Addr *base,
-                               struct whereabouts *where)
-{
-    LOCK_UNTIL_RETURN(reader->lock);
-    return dwarf_getlocations(list, at, base, &where->start, &where->end, &where->ops, &where->count);
-}
-
 static void read_variable(struct reader *reader, Dwarf_Die *variable, Dwarf_Die *scope)
 {
     Dwarf_Attribute location;
     reader->locals->any_variable = true;
-    struct whereabouts where = {0};
-    if (!dwarf_attr(variable, DW_AT_location, &location) ||
-        !(where.shape = catalog_shape_of(reader->catalog, variable)))
-        return;
-    Dwarf_Addr base;
-    for (ptrdiff_t at = 0; (at = next_location(reader, &location, at, &base, &where)) > 0;) {
+    const struct shape *shape =
+        dwarf_attr(variable, DW_AT_location, &location) ? catalog_shape_of(reader->catalog, variable) : NULL;
+    for (struct listed_location entry = {0}; shape && expression_next_location(&location, &entry);) {
+        struct whereabouts where = {shape, entry.ops, entry.count, entry.start, entry.end};
         if (where.start == 0 && where.end == (Dwarf_Addr)-1)
             add_in_scope(reader, where, scope);
         else
@@ -135,16 +124,12 @@ static void read_scope(struct reader *reader, Dwarf_Die *scope, int depth)
 
 static void read_frame_base(struct reader *reader, Dwarf_Die *function)
 {
-    LOCK_UNTIL_RETURN(reader->lock);
     Dwarf_Attribute attribute;
-    Dwarf_Op *ops;
-    size_t count;
     uint8_t number;
-    if (dwarf_getlocation(dwarf_attr(function, DW_AT_frame_base, &attribute), &ops, &count) || count != 1)
-        return;
-    if (ops->atom == DW_OP_call_frame_cfa)
+    const Dwarf_Op *op = expression_sole_operation(dwarf_attr(function, DW_AT_frame_base, &attribute));
+    if (op && op->atom == DW_OP_call_frame_cfa)
         reader->frame_base = FRAME_BASE;
-    else if (is_register(ops, &number))
+    else if (op && is_register(op, &number))
         reader->frame_base = number;
 }
 
@@ -166,12 +151,10 @@ static void index_by_instruction(struct locals *locals, uint32_t instructions, u
     }
 }
 
-void locals_read(struct locals *locals, struct catalog *catalog, pthread_mutex_t *lock, Dwarf_Die *function,
-                 const struct body *body)
+void locals_read(struct locals *locals, struct catalog *catalog, Dwarf_Die *function, const struct body *body)
 {
     *locals = (struct locals){.all = TABLE_OF(struct local)};
-    struct reader reader = {
-        .locals = locals, .catalog = catalog, .lock = lock, .body = body, .frame_base = NO_REGISTER};
+    struct reader reader = {.locals = locals, .catalog = catalog, .body = body, .frame_base = NO_REGISTER};
     if (function) {
         read_frame_base(&reader, function);
         read_scope(&reader, function, 0);

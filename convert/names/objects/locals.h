@@ -24,8 +24,8 @@ struct locals {
     bool any_variable; /* the function has some, even if none tells anything */
 };
 
-/* `function` is NULL for code without DWARF, which has none. This takes `lock`, which guards libdw. */
-void locals_read(struct locals *locals, struct catalog *catalog, pthread_mutex_t *lock, Dwarf_Die *function,
+/* `function` is NULL for code without DWARF, which has none. */
+void locals_read(struct locals *locals, struct catalog *catalog, Dwarf_Die *function,
                  const struct body *body);
 void locals_free(struct locals *locals);
 
