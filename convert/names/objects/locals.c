@@ -14,9 +14,16 @@ struct reader {
     uint64_t live_count;
 };
 
+/* Many variables are nowhere that tells anything, so a shape is made only when it is needed. */
+struct variable {
+    Dwarf_Die *die;
+    const struct shape *shape;
+    bool shape_known;
+};
+
 /* One entry of a variable's list of locations. */
 struct whereabouts {
-    const struct shape *shape;
+    struct variable *variable;
     const Dwarf_Op *ops;
     size_t count;
     uint64_t start, end;
@@ -40,6 +47,14 @@ static bool is_sum(const struct reader *reader, const Dwarf_Op *op, struct local
     return op->atom >= DW_OP_breg0 && op->atom <= DW_OP_breg31;
 }
 
+static const struct shape *shape_of(struct reader *reader, struct variable *variable)
+{
+    if (!variable->shape_known)
+        variable->shape = catalog_shape_of(reader->catalog, variable->die);
+    variable->shape_known = true;
+    return variable->shape;
+}
+
 /* `ops` locate the variable's bytes from `at` on; `whole` if they are all of it. */
 static void add_piece(struct reader *reader, const struct whereabouts *where, const Dwarf_Op *ops,
                       size_t count, uint64_t at, bool whole)
@@ -47,15 +62,17 @@ static void add_piece(struct reader *reader, const struct whereabouts *where, co
     struct local local = {0};
     bool in_register = (count == 1 && is_register(ops, &local.base)) ||
                        (count == 2 && ops[1].atom == DW_OP_stack_value && is_sum(reader, ops, &local));
-    if (in_register && at < where->shape->size)
-        local.value = value_loaded(reader->catalog, (struct view){where->shape, at});
-    else if (whole && count == 1 && is_sum(reader, ops, &local))
-        local.value = value_pointer(where->shape, 0);
-    if (local.value.kind == VALUE_UNKNOWN)
+    bool in_memory = !in_register && whole && count == 1 && is_sum(reader, ops, &local);
+    if ((!in_register && !in_memory) || where->start >= where->end)
         return;
     local.first = body_seek(reader->body, where->start);
     local.end = body_seek(reader->body, where->end);
-    if (local.first >= local.end || reader->locals->all.count == MOST_LOCALS ||
+    const struct shape *shape = local.first < local.end ? shape_of(reader, where->variable) : NULL;
+    if (shape && in_memory)
+        local.value = value_pointer(shape, 0);
+    else if (shape && at < shape->size)
+        local.value = value_loaded(reader->catalog, (struct view){shape, at});
+    if (local.value.kind == VALUE_UNKNOWN || reader->locals->all.count == MOST_LOCALS ||
         reader->live_count + (local.end - local.first) > MOST_LIVE)
         return;
     reader->live_count += local.end - local.first;
@@ -89,14 +106,15 @@ static void add_in_scope(struct reader *reader, struct whereabouts where, Dwarf_
         add_pieces(reader, &where);
 }
 
-static void read_variable(struct reader *reader, Dwarf_Die *variable, Dwarf_Die *scope)
+static void read_variable(struct reader *reader, Dwarf_Die *die, Dwarf_Die *scope)
 {
     Dwarf_Attribute location;
     reader->locals->any_variable = true;
-    const struct shape *shape =
-        dwarf_attr(variable, DW_AT_location, &location) ? catalog_shape_of(reader->catalog, variable) : NULL;
-    for (struct listed_location entry = {0}; shape && expression_next_location(&location, &entry);) {
-        struct whereabouts where = {shape, entry.ops, entry.count, entry.start, entry.end};
+    if (!dwarf_attr(die, DW_AT_location, &location))
+        return;
+    struct variable variable = {.die = die};
+    for (struct listed_location entry = {0}; expression_next_location(&location, &entry);) {
+        struct whereabouts where = {&variable, entry.ops, entry.count, entry.start, entry.end};
         if (where.start == 0 && where.end == (Dwarf_Addr)-1)
             add_in_scope(reader, where, scope);
         else
