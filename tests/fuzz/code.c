@@ -1,4 +1,5 @@
-/* The same bytes as instructions of each architecture, and as an ELF file whose code is given types. */
+/* The same bytes as instructions of each architecture, and as an ELF file whose code is given names and
+ * types. */
 #include "convert/names/code/instruction.h"
 #include "convert/names/objects/touch.h"
 #include "tests/fuzz/harness.h"
@@ -53,6 +54,14 @@ static void check_view(struct view view)
         g_error("a view must hold itself");
 }
 
+static void check_frame(struct frame innermost)
+{
+    for (const struct frame *frame = &innermost; frame; frame = frame->caller)
+        if (!g_utf8_validate(frame->function ?: "", -1, NULL) ||
+            !g_utf8_validate(frame->file ?: "", -1, NULL))
+            g_error("a function and a file must be named in UTF-8");
+}
+
 static void touch_code(struct binary *binary, const struct elf_file *file)
 {
     unsigned left = MOST_ADDRESSES, step = file->header.e_machine == EM_AARCH64 ? 4 : 1;
@@ -61,6 +70,8 @@ static void touch_code(struct binary *binary, const struct elf_file *file)
         if (!gelf_getshdr(section, &header) || !(header.sh_flags & SHF_EXECINSTR))
             continue;
         for (uint64_t at = 0; at < header.sh_size && left; at += step, left--) {
+            const char *damage;
+            check_frame(binary_frame_at(binary, header.sh_addr + at, &damage));
             check_view(binary_touch_at(binary, header.sh_addr + at).view);
             check_view(binary_touch_by_caller(binary, header.sh_addr, binary, header.sh_addr + at));
         }

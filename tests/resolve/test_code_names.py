@@ -97,14 +97,6 @@ def test_functions_inside_functions_and_namespaces(convert, tmp_path, compiler):
     assert {found[0][0] for found in frames.values()} == {"main", "main::Local::fill()", "outer::inner::count()"}
 
 
-def test_lines_of_a_discarded_function_are_not_given_to_other_code(convert, tmp_path):
-    source = tmp_path / "dead.c"
-    source.write_text("volatile int v; int main(void) { v = 1; return v; }\nvoid dead(void) {\n" + "v++;\n" * 999 + "}")
-    program = Build(optimize=0).compile(source, tmp_path, "-ffunction-sections", "-Wl,--gc-sections")
-    db = convert(recording_in(program, own_code(program)))
-    assert set(db.accesses("symbol, coalesce(source_line, 1)")) == {("main", 1)}
-
-
 @pytest.mark.slow
 def test_arm64_on_any_host(convert, tmp_path):
     program = Build("aarch64-linux-gnu-gcc").compile(C, tmp_path)

@@ -93,3 +93,15 @@ def test_a_fifo_for_a_dwo_file_is_not_opened(perfmemdb, tmp_path, compiler, vers
     os.mkfifo(tmp_path / "pair.dwo")
     process = perfmemdb.run("convert", perfmemdb.save(one_access(program)), "-o", tmp_path / "out.db", timeout=30)
     assert (f"{tmp_path}/pair.dwo (not a regular file)" in process.stderr) == (version == 5)
+
+
+@quick_one_in(4)
+@pytest.mark.parametrize("source, row", [
+    (SOURCE, ("pair", 0)),
+    ("#include <time.h>\nstruct timespec pair; int main(void) { pair.tv_nsec++; }", ("timespec", 1))],
+    ids=["own", "libc"])
+def test_a_type_is_a_library_type_by_its_file(convert, tmp_path, compiler, source, row):
+    """The names of a split unit's files are in its skeleton's line table."""
+    compile_object(compiler, tmp_path, "-gdwarf-5", "-gsplit-dwarf", source=source)
+    run(compiler, "-pie", "-Wl,--build-id", tmp_path / "pair.o", "-o", tmp_path / "pair")
+    assert convert(one_access(tmp_path / "pair")).rows("SELECT name, is_library FROM data_type") == [row]

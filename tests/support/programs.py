@@ -10,6 +10,7 @@ from typing import NamedTuple
 import pytest
 
 from synth import Recording
+from synth.recording import MISC_EXACT_IP, USER
 
 CXX = {"gcc": "g++", "clang": "clang++", "aarch64-linux-gnu-gcc": "aarch64-linux-gnu-g++"}
 
@@ -97,7 +98,7 @@ def addr2line(program, addresses, tool="addr2line"):
     return frames
 
 
-def recording_in(program, addresses, *events, path=None, with_id=True, arch="x86_64", page=4096):
+def recording_in(program, addresses, *events, path=None, with_id=True, arch="x86_64", page=4096, exact=False):
     """A Recording with an access from each of the program's own code addresses, as if it ran from `path`."""
     bias = 0x7F1200000000
     recording = Recording(*events, arch=arch)
@@ -106,5 +107,5 @@ def recording_in(program, addresses, *events, path=None, with_id=True, arch="x86
     recording.mmap2(100, bias + start, end - start, str(path or program), pgoff=code.offset & -page, executable=True,
                     build_id=build_id(program) if with_id else b"", inode=77)
     for address in addresses:
-        recording.sample(ip=bias + address)
+        recording.sample(ip=bias + address, cpumode=USER | MISC_EXACT_IP * exact)
     return recording

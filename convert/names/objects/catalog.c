@@ -172,12 +172,10 @@ static struct line_header *read_unit_files(Dwarf_CU *cu)
 {
     struct line_header *header = g_new0(struct line_header, 1);
     Dwarf_Die unit;
-    uint8_t kind;
-    if (dwarf_cu_info(cu, NULL, &kind, &unit, NULL, NULL, NULL, NULL) != 0)
-        return header;
-    if (kind == DW_UT_split_compile && !dwarf_hasattr(&unit, DW_AT_stmt_list))
-        dwarf_cu_info(cu, NULL, NULL, NULL, &unit, NULL, NULL, NULL);
-    if (unit.cu) {
+    Dwarf_Attribute table;
+    if (dwarf_cu_die(cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL) &&
+        dwarf_attr_integrate(&unit, DW_AT_stmt_list, &table) &&
+        dwarf_cu_die(table.cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL)) {
         struct line_sections sections = line_sections_of(dwarf_cu_getdwarf(unit.cu));
         line_header_read(header, &sections, &unit);
     }
