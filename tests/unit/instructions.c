@@ -159,6 +159,7 @@ static void x86_loads_and_stores(G_GNUC_UNUSED void **state)
     x86("vpgatherdd ymm0, [rax+ymm1*4], ymm2", "c4e26d900488", "[rax], opaque, reads 4");
     x86("prefetcht0 [rax]", "0f1808", "[rax]");
     x86("prefetchw [rax]", "0f0d08", "[rax]");
+    x86("bndstx [rax], bnd0", "0f1b00", "[rax]");
 }
 
 static void x86_atomics(G_GNUC_UNUSED void **state)

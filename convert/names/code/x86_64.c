@@ -148,7 +148,8 @@ static void read_memory(const struct decoded *decoded, struct instruction *out)
         out->opaque |= found;
         found = true;
         read_address(decoded, operand, out);
-        if (operand->mem.type == ZYDIS_MEMOP_TYPE_AGEN || only_hints(head) || out->flow == FLOW_STOP)
+        if (!operand->actions || operand->mem.type == ZYDIS_MEMOP_TYPE_AGEN || only_hints(head) ||
+            out->flow == FLOW_STOP)
             continue;
         out->reads |= (operand->actions & ZYDIS_OPERAND_ACTION_MASK_READ) != 0;
         out->writes |= (operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE) != 0;
