@@ -1,5 +1,6 @@
 /* Which function of a compilation unit, and which inlined call, holds an address. The unit's list of
- * functions, and a function's inlined calls, are read when an address first falls in them. */
+ * functions, and the calls that are inlined directly in a function or call, are read when an address first
+ * falls in it. */
 #pragma once
 
 #include "convert/names/source_frame.h"

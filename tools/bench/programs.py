@@ -65,7 +65,7 @@ def binary(bench: Bench) -> None:
         one, six = costs["one"], costs["six"]
         show(f"{program.name}: six recordings {what}, over one", six.seconds / one.seconds, most=1.3,
              detail=f"{describe(six)}; one {describe(one)}")
-        show("their peak memory, over that of one", six.mib / one.mib)
+        show("their peak memory, over that of one", six.mib / one.mib, most=1.05)
 
 
 def real_program(bench: Bench) -> Command:
