@@ -81,7 +81,7 @@ static void find_positions(struct analysis *analysis, struct pass *pass, const s
 static void add_accesses(struct analysis *analysis, struct pass *pass, const struct trace *trace,
                          const struct row *rows, size_t count)
 {
-    uint32_t positions[ACCESS_BATCH] = {0}, lines[ACCESS_BATCH], picked[ACCESS_BATCH];
+    uint32_t positions[ACCESS_BATCH] = {0}, lines[ACCESS_BATCH], picked[ACCESS_BATCH] = {0};
     if (trace->positions.count)
         find_positions(analysis, pass, trace, rows, count, positions);
     find_watched_lines(&pass->visits, rows, count, lines);

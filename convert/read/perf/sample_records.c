@@ -136,7 +136,7 @@ __attribute__((noinline)) static void read_counts(struct perf_reader *reader, st
 static enum perf_parse read_sample(struct perf_reader *reader, const struct perf_record *record)
 {
     struct perf_sample in;
-    struct perf_variable_fields variable;
+    struct perf_variable_fields variable = {0};
     enum perf_parse result = perf_sample_parse(&reader->file, record->body, &in, &variable);
     if (G_UNLIKELY(result != PERF_PARSED))
         return result;
@@ -183,7 +183,7 @@ size_t perf_read_usual_samples(struct perf_reader *reader, const uint8_t *bytes,
         if (!in.attr || !in.attr->usual)
             break;
         in.type = (in.attr->sample_type | USUAL_FIELDS) & ~(uint64_t)UNUSUAL_FIELDS; /* as it is */
-        struct perf_variable_fields none;
+        struct perf_variable_fields none = {0};
         if (!perf_take_fields(body, &in, &none))
             break;
         fill(reader->recording, room_for_sample(reader->recording, is_timed(&in) ? in.time : 0), &in, &none,

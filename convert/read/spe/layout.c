@@ -16,7 +16,8 @@ void spe_layouts_learn(struct spe_layouts *layouts, const uint8_t *bytes, struct
         if (field != SPE_FIELDS) {
             layout.present |= 1U << field;
             layout.payload_at[field] = (uint8_t)(at + header_size);
-            layout.payload_bits[field] = UINT64_MAX >> (64 - 8 * (packet.size - header_size));
+            for (size_t byte = header_size; byte < packet.size; byte++)
+                layout.payload_bits[field] = layout.payload_bits[field] << 8 | UINT8_MAX;
             layout.op_class |= field == FIELD_OP ? packet.index << 8 : 0;
         }
         at += packet.size;
