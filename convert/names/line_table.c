@@ -1,5 +1,7 @@
 #include "convert/names/line_table.h"
 
+#include "convert/names/spans.h"
+
 #include <dwarf.h>
 
 enum { ROWS_IN_A_STRETCH = 64, LAST_OPCODE = 255 };
@@ -13,7 +15,7 @@ struct row {
 struct machine {
     struct cursor program;
     struct row row;
-    bool placed;        /* the linker gave the code an address; what it discarded begins at 0 */
+    enum { NOT_YET_PLACED, KEPT, DISCARDED } code; /* of the sequence, by its first address */
     bool ends_sequence; /* the row only says where the code of the one before ends */
 };
 
@@ -34,7 +36,8 @@ static inline bool run_extended_opcode(struct machine *machine)
     if (opcode == DW_LNE_set_address) {
         machine->row.address =
             operands.left == sizeof(uint32_t) ? cursor_u32(&operands) : cursor_u64(&operands);
-        machine->placed = machine->row.address;
+        if (machine->code == NOT_YET_PLACED)
+            machine->code = is_discarded_start(machine->row.address) ? DISCARDED : KEPT;
     }
     machine->ends_sequence = opcode == DW_LNE_end_sequence;
     return machine->ends_sequence;
@@ -97,14 +100,14 @@ static bool list_stretches(struct line_table *table)
     struct machine machine = {.program = table->header.program, .row = start_of_sequence};
     struct stretch open = {0};
     for (unsigned rows = 0; next_row(&machine, &table->header);) {
-        bool follows = rows && machine.placed && machine.row.address >= open.end;
+        bool follows = rows && machine.row.address >= open.end;
         if (follows)
             open.end = machine.row.address;
         if (follows && !machine.ends_sequence && ++rows <= ROWS_IN_A_STRETCH)
             continue;
         if (rows && open.end > open.first.address)
             TABLE_ADD(&table->stretches, open);
-        rows = machine.placed && !machine.ends_sequence;
+        rows = machine.code == KEPT && !machine.ends_sequence;
         open = (struct stretch){machine.row, machine.row.address, machine.program.left};
     }
     return !machine.program.overrun;

@@ -5,7 +5,7 @@ bool spans_add(struct table *spans, Dwarf_Die *die, uint32_t depth, void *value)
     Dwarf_Addr base, start, end;
     ptrdiff_t next = 0;
     while ((next = dwarf_ranges(die, next, &base, &start, &end)) > 0) {
-        if (!start || start >= end)
+        if (is_discarded_start(start) || start >= end)
             continue;
         struct code_span *span = table_append(spans);
         *span = (struct code_span){start, end, value, depth, spans->count};

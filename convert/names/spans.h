@@ -12,6 +12,13 @@ struct code_span {
     uint32_t link;  /* until sorted, the order of arrival; then the nearest span that covers the start */
 };
 
+/* Whether code that DWARF says starts here was discarded by the linker. That leaves 0, to which gold adds the
+ * code's small offset in its section, or all ones. No code can lie so low, where the file's header is. */
+static inline bool is_discarded_start(uint64_t address)
+{
+    return address < sizeof(Elf64_Ehdr) || address == UINT32_MAX || address == UINT64_MAX;
+}
+
 /* Adds the entry's code ranges to a table of spans, but for those that the linker discarded.
  * False if its ranges are corrupt. */
 bool spans_add(struct table *spans, Dwarf_Die *die, uint32_t depth, void *value);

@@ -53,11 +53,16 @@ def test_other_byte_orders_and_sizes_of_an_address(convert, tmp_path, target, ar
     assert len(assert_equal_to_llvm(convert, program, bytes_of(program, "sum"), arch=arch)) > 200
 
 
-def test_lines_of_a_discarded_function_are_not_mixed_with_the_others(convert, tmp_path):
-    """The linker leaves them at address 0, from where they reach over main."""
+@quick_one_in(5)
+@pytest.mark.parametrize("flags", [
+    [], ["-fuse-ld=gold", "-gno-as-loc-support"], ["-fuse-ld=gold", "-fpatchable-function-entry=5,3"],
+    ["-fuse-ld=lld"], ["-fuse-ld=lld", "-Wl,-z,dead-reloc-in-nonalloc=.debug_*=0xffffffffffffffff"]], ids=" ".join)
+def test_lines_of_a_discarded_function_are_not_mixed_with_the_others(convert, tmp_path, flags):
+    """The linker leaves them at or near address 0, from where they reach over main."""
     source = tmp_path / "dead.c"
-    source.write_text("volatile int v; int main(void) { v = 1; return v; }\nvoid dead(void) {\n" + "v++;\n" * 999 + "}")
-    program = Build(optimize=0).compile(source, tmp_path, "-ffunction-sections", "-Wl,--gc-sections")
+    main, dead = "int main(void) {" + "v++;" * 200 + "}\n", "void dead(void) {\n" + "v++;\n" * 999 + "}"
+    source.write_text("volatile int v;" + main + dead)
+    program = Build(optimize=0).compile(source, tmp_path, "-ffunction-sections", "-Wl,--gc-sections", *flags)
     assert set(stored_lines(convert, program, bytes_of(program, "main"))) == {(str(source), 1)}
 
 
