@@ -171,13 +171,18 @@ static struct listed *numbered(const struct table *list, uint64_t number)
     return number < list->count ? table_at(list, (uint32_t)number + 1) : NULL;
 }
 
-/* A listed folder may be relative to the unit's, and that may be relative itself, and listed too. */
-static char *make_path(const struct line_header *header, const struct listed *file)
+char *line_header_listed_path(const struct line_header *header, uint64_t file)
 {
-    const struct listed *folder = file->name[0] == '/' ? NULL : numbered(&header->folders, file->folder);
-    g_autofree char *path =
-        folder && folder->name ? g_strconcat(folder->name, "/", file->name, NULL) : g_strdup(file->name);
-    const char *base = header->unit_folder;
+    const struct listed *entry = numbered(&header->files, file);
+    if (!entry || !entry->name)
+        return NULL;
+    const struct listed *folder = entry->name[0] == '/' ? NULL : numbered(&header->folders, entry->folder);
+    return folder && folder->name ? g_strconcat(folder->name, "/", entry->name, NULL) : g_strdup(entry->name);
+}
+
+/* The unit's folder may be relative too, and then is already before the files that are directly in it. */
+static char *make_whole(const char *path, const char *base)
+{
     bool is_whole = path[0] == '/' || !base || (g_str_has_prefix(path, base) && path[strlen(base)] == '/');
     g_autofree char *whole = is_whole ? NULL : g_build_filename(base, path, NULL);
     return g_utf8_make_valid(whole ?: path, -1);
@@ -186,7 +191,9 @@ static char *make_path(const struct line_header *header, const struct listed *fi
 const char *line_header_path(struct line_header *header, uint64_t file)
 {
     struct listed *entry = numbered(&header->files, file);
-    if (!entry || !entry->name)
-        return NULL;
-    return entry->path = entry->path ?: make_path(header, entry);
+    if (entry && entry->name && !entry->path) {
+        g_autofree char *listed = line_header_listed_path(header, file);
+        entry->path = make_whole(listed, header->unit_folder);
+    }
+    return entry ? entry->path : NULL;
 }

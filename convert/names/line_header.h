@@ -27,5 +27,8 @@ struct line_header {
 void line_header_read(struct line_header *header, const struct line_sections *sections, Dwarf_Die *unit);
 void line_header_free(struct line_header *header);
 
+/* The path of the file with that number as the table lists it, which may be relative; or NULL. Free it. */
+char *line_header_listed_path(const struct line_header *header, uint64_t file);
+
 /* The whole path of the file with that number, in UTF-8; or NULL. It lasts as long as the header. */
 const char *line_header_path(struct line_header *header, uint64_t file);

@@ -182,8 +182,9 @@ static struct line_header *read_unit_files(Dwarf_CU *cu)
     return header;
 }
 
-/* dwarf_decl_file would read all the lines of the unit. */
-static const char *declaring_file(struct catalog *catalog, Dwarf_Die *die)
+/* A relative path stays so, since what is under the build's folder is the user's wherever that is.
+ * dwarf_decl_file would read all the lines of the unit. */
+static char *declaring_file(struct catalog *catalog, Dwarf_Die *die)
 {
     Dwarf_Attribute attribute;
     Dwarf_Word number;
@@ -192,7 +193,7 @@ static const char *declaring_file(struct catalog *catalog, Dwarf_Die *die)
     struct line_header *files = g_hash_table_lookup(catalog->files_by_unit, die->cu);
     if (!files)
         g_hash_table_insert(catalog->files_by_unit, die->cu, files = read_unit_files(die->cu));
-    return line_header_path(files, number);
+    return line_header_listed_path(files, number);
 }
 
 static bool is_library_record(struct catalog *catalog, Dwarf_Die *die, const struct shape *shape)
@@ -204,7 +205,7 @@ static bool is_library_record(struct catalog *catalog, Dwarf_Die *die, const str
         return !shape->name || !g_ascii_isalpha(shape->name[0]) || is_rust_library_path(shape->name);
     if (shape->name && g_str_has_prefix(shape->name, "std::"))
         return true;
-    const char *file = declaring_file(catalog, die);
+    g_autofree char *file = declaring_file(catalog, die);
     return file && is_system_header(file, false);
 }
 
@@ -294,15 +295,28 @@ static void read_members(struct catalog *catalog, struct catalog_entry *record)
     record->shape.alignment = record_alignment(&record->shape);
 }
 
-/* C lets two files give one name to different structs. */
+/* The name of what a member points at, without typedefs. Empty for void and for any other member. */
+static const char *target_name(Dwarf_Die *member)
+{
+    Dwarf_Die type;
+    bool has_target = type_of(member, &type) && type_peel(&type, &type) &&
+                      dwarf_tag(&type) == DW_TAG_pointer_type && type_of(&type, &type) &&
+                      type_peel(&type, &type);
+    return has_target ? dwarf_diename(&type) ?: "{...}" : "";
+}
+
+/* C lets two files give one name to different structs. They may differ only in a pointer, as the FILE that
+ * glibc shows to others does from its own. */
 static char *signature_of(Dwarf_Die *die, const char *name, uint64_t size)
 {
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%s %" PRIu64, name, size);
+    bool is_c = g_strcmp0(language_name(die), "C") == 0;
     Dwarf_Die child;
     for (int end = dwarf_child(die, &child); !end; end = dwarf_siblingof(&child, &child))
         if (member_has_storage(&child))
-            g_string_append_printf(text, " %s", dwarf_diename(&child) ?: "");
+            g_string_append_printf(text, " %s*%s", dwarf_diename(&child) ?: "",
+                                   is_c ? target_name(&child) : "");
     return g_string_free(text, false);
 }
 
