@@ -1,4 +1,6 @@
-/* Syncs a file again and again while another thread writes it, so that the final sync has little to do. */
+/* Syncs a file again and again while another thread writes it, so that the final sync has little to do.
+ * The middle of a large file then leaves the page cache, where it would crowd out the inputs and the scratch
+ * files. */
 #pragma once
 
 struct syncer;
