@@ -75,6 +75,7 @@ static void add_piece(struct reader *reader, const struct whereabouts *where, co
     if (local.value.kind == VALUE_UNKNOWN || reader->locals->all.count == MOST_LOCALS ||
         reader->live_count + (local.end - local.first) > MOST_LIVE)
         return;
+    local.value = value_moved(local.value, (int64_t) - (uint64_t)local.offset, false);
     reader->live_count += local.end - local.first;
     TABLE_ADD(&reader->locals->all, local);
 }

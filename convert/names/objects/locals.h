@@ -7,8 +7,8 @@
 /* Stands for the canonical frame address. */
 enum { FRAME_BASE = REGISTERS };
 
-/* A register plus `offset` has the value `value`. For a variable in memory, that is a pointer to the
- * variable. */
+/* A register has the value `value`. Plus `offset`, it is the variable or, for one in memory, a pointer to it.
+ */
 struct local {
     struct value value;
     int64_t offset;

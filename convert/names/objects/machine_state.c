@@ -72,11 +72,10 @@ void state_add_locals(struct machine_state *state, const struct surroundings *ar
             is_slot(state->registers[local->base]))
             continue;
         struct value *value = &state->registers[local->base];
-        struct value before = *value,
-                     described = value_moved(local->value, difference(0, local->offset), false);
-        if (value_equal(before, described))
+        if (value_equal(*value, local->value))
             continue;
-        *value = value_better(before, described);
+        struct value before = *value;
+        *value = value_better(before, local->value);
         if (before.origin && !before.indexed && !value->guessed)
             settle_guess(state, before, *value);
     }

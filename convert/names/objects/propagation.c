@@ -5,7 +5,8 @@ enum { MOST_SWEEPS = 100, MOST_BLOCKS = 30000 };
 
 struct block {
     uint32_t first, end;
-    bool has_way_in; /* other than a computed jump */
+    uint32_t target, next; /* the instructions that its last leads to */
+    bool has_way_in;       /* other than a computed jump */
     bool changed;
     struct machine_state *state; /* on entry; NULL until it is reached */
 };
@@ -46,6 +47,10 @@ static void mark_starts(struct propagation *flow)
         runs_on = !is_dead && body_next(body, i) != NO_INSTRUCTION;
         flow->has_frame |= instruction->flow == FLOW_CALL;
     }
+    TABLE_FOREACH (struct block, block, &flow->blocks) {
+        block->target = body_target(body, block->end - 1);
+        block->next = body_next(body, block->end - 1);
+    }
 }
 
 static void reach(struct block *block, const struct machine_state *state)
@@ -82,8 +87,8 @@ static void run_block(struct propagation *flow, struct block *block, state_visit
     if (visit)
         return;
     const struct instruction *last = body_at(flow->body, block->end - 1);
-    reach_instruction(flow, body_target(flow->body, block->end - 1), &state);
-    reach_instruction(flow, body_next(flow->body, block->end - 1), &state);
+    reach_instruction(flow, block->target, &state);
+    reach_instruction(flow, block->next, &state);
     /* With the frame taken down, it is a call in tail position. */
     bool leaves = flow->has_frame && value_equal(stack_of(flow, &state), flow->stack_at_entry);
     if (last->flow == FLOW_JUMP && !last->target && !leaves)
