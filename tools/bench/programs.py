@@ -54,7 +54,7 @@ def write_recordings(bench: Bench, program: Path, overlapping: bool) -> list[Pat
 
 
 def binary(bench: Bench) -> None:
-    root, program, rounds = bench.folder, bench.program, reduced(bench, 5)
+    root, program, rounds = bench.folder, bench.program, reduced(bench, 9)
     if bench.scale >= 1:
         root = bench.kept("ceph", lambda out: ["sh", "-c", FETCH_CEPH, out])
         program = root / "usr/bin/ceph-osd"
