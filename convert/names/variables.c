@@ -18,6 +18,7 @@ struct unit {
     Dwarf_Die die;
     struct cursor entries, addresses; /* its bytes, and its part of .debug_addr */
     uint8_t address_size;
+    struct table found; /* its mentions, until they are gathered */
     bool parsed;
     const char *damage;
 };
@@ -36,9 +37,10 @@ struct definition {
 };
 
 struct variable_index {
-    pthread_mutex_t *lock;     /* the binary's, which guards the parsing */
-    pthread_mutex_t searching; /* so that other work on the binary can go on meanwhile */
-    uint32_t units_searched;
+    pthread_mutex_t *lock;      /* the binary's, which guards the parsing */
+    pthread_rwlock_t searching; /* shared while units are searched, and held alone to gather their mentions */
+    _Atomic uint32_t units_taken;
+    _Atomic bool searched;
     struct table units, mentions, repeats, definitions;
     struct entry_tree *tree;
     bool big_endian;
@@ -54,40 +56,50 @@ static uint64_t number_at(const struct variable_index *index, const uint8_t *byt
     return value;
 }
 
-/* The unit is the one being searched. Address 0 is that of whatever the linker discarded. */
-static void add_mention(struct variable_index *index, uint64_t address, const uint8_t *place)
+/* Address 0 is that of whatever the linker discarded. */
+static void add_mention(struct variable_index *index, struct mention found)
 {
-    if (!address)
+    if (!found.address)
         return;
-    struct mention *mention = table_entry(&index->mentions, &address, sizeof address);
-    if (mention->unit) {
-        TABLE_ADD(&index->repeats, *mention);
-        mention->more = index->repeats.count;
-    }
-    mention->place = place;
-    mention->unit = index->units_searched;
+    struct mention *latest = table_entry(&index->mentions, &found.address, sizeof found.address);
+    found.more = latest->unit ? TABLE_ADD(&index->repeats, *latest) : 0;
+    *latest = found;
 }
 
 /* A variable's location is most often a length, DW_OP_addr and the address. Or else it points into the unit's
  * table of addresses. */
-static void search_unit(struct variable_index *index, const struct unit *unit)
+static void search_unit(struct variable_index *index, uint32_t id)
 {
+    struct unit *unit = table_at(&index->units, id);
     uint8_t size = unit->address_size;
     const uint8_t *at = unit->entries.at, *end = at + unit->entries.left, opening[] = {1 + size, DW_OP_addr};
     while ((at = memmem(at, end - at, opening, sizeof opening))) {
         at += sizeof opening;
         if (end - at >= size)
-            add_mention(index, number_at(index, at, size), at - 1);
+            TABLE_ADD(&unit->found, (struct mention){number_at(index, at, size), at - 1, .unit = id});
     }
     for (struct cursor addresses = unit->addresses; addresses.left >= size;)
-        add_mention(index, number_at(index, cursor_bytes(&addresses, size), size), NULL);
+        TABLE_ADD(&unit->found,
+                  (struct mention){number_at(index, cursor_bytes(&addresses, size), size), .unit = id});
 }
 
+/* The threads that need the result share the units out, so that none only waits. */
 static void search_units(struct variable_index *index)
 {
-    LOCK_UNTIL_RETURN(&index->searching);
-    while (index->units_searched < index->units.count)
-        search_unit(index, table_at(&index->units, ++index->units_searched));
+    pthread_rwlock_rdlock(&index->searching);
+    for (uint32_t id; (id = ++index->units_taken) <= index->units.count;)
+        search_unit(index, id);
+    pthread_rwlock_unlock(&index->searching);
+
+    pthread_rwlock_wrlock(&index->searching);
+    for (uint32_t id = 1; !index->searched && id <= index->units.count; id++) {
+        struct unit *unit = table_at(&index->units, id);
+        TABLE_FOREACH (const struct mention, mention, &unit->found)
+            add_mention(index, *mention);
+        table_free(&unit->found);
+    }
+    index->searched = true;
+    pthread_rwlock_unlock(&index->searching);
 }
 
 /* They follow their length and four more bytes. */
@@ -121,7 +133,8 @@ static void list_units(struct variable_index *index, Dwarf *dwarf)
         TABLE_ADD(&index->units, (struct unit){.die = die,
                                                .entries = {.at = die.addr, .left = next - at - header_size},
                                                .addresses = addresses_of(&die, table, offset_size),
-                                               .address_size = address_size});
+                                               .address_size = address_size,
+                                               .found = TABLE_OF(struct mention)});
     }
     index->units_lost = end <= 0;
 }
@@ -130,13 +143,12 @@ struct variable_index *variable_index_new(Dwarf *dwarf, const char *path, struct
                                           pthread_mutex_t *lock)
 {
     struct variable_index *index = g_new(struct variable_index, 1);
-    *index = (struct variable_index){lock,
-                                     PTHREAD_MUTEX_INITIALIZER,
-                                     0,
-                                     TABLE_OF(struct unit),
-                                     TABLE_OF(struct mention),
-                                     TABLE_OF(struct mention),
-                                     TABLE_OF(struct definition),
+    *index = (struct variable_index){.lock = lock,
+                                     .searching = PTHREAD_RWLOCK_INITIALIZER,
+                                     .units = TABLE_OF(struct unit),
+                                     .mentions = TABLE_OF(struct mention),
+                                     .repeats = TABLE_OF(struct mention),
+                                     .definitions = TABLE_OF(struct definition),
                                      .tree = tree,
                                      .path = path};
     list_units(index, dwarf);
@@ -147,7 +159,7 @@ void variable_index_free(struct variable_index *index)
 {
     if (!index)
         return;
-    pthread_mutex_destroy(&index->searching);
+    pthread_rwlock_destroy(&index->searching);
     table_free(&index->units);
     table_free(&index->mentions);
     table_free(&index->repeats);
@@ -262,7 +274,8 @@ static const struct definition *find_definition(struct variable_index *index, ui
 bool variable_index_find(struct variable_index *index, uint64_t address, Dwarf_Die *variable,
                          const char **damage)
 {
-    search_units(index);
+    if (!index->searched)
+        search_units(index);
     LOCK_UNTIL_RETURN(index->lock);
     const struct definition *definition = find_definition(index, address);
     *variable = definition->die;
