@@ -3,7 +3,7 @@
 #include "convert/base/lock.h"
 #include "convert/base/system_code.h"
 #include "convert/base/table.h"
-#include "convert/names/line_header.h"
+#include "convert/names/declaring_files.h"
 #include "convert/names/members.h"
 
 #include <dwarf.h>
@@ -29,7 +29,7 @@ struct catalog {
     GPtrArray *entries;
     GHashTable *by_die;       /* NULL also while the shape is being made, so that none can contain itself */
     GHashTable *by_signature; /* each unit has its own copy of a header's types */
-    GHashTable *files_by_unit;
+    GHashTable *declaring_files;
     GStringChunk *strings;
     unsigned depth;
 };
@@ -39,12 +39,6 @@ static void entry_free(void *data)
     struct catalog_entry *entry = data;
     g_free((void *)entry->shape.members);
     g_free(entry);
-}
-
-static void unit_files_free(void *header)
-{
-    line_header_free(header);
-    g_free(header);
 }
 
 struct catalog *catalog_new(pthread_mutex_t *lock, Dwarf *dwarf, struct type_names *names, bool is_system)
@@ -57,7 +51,7 @@ struct catalog *catalog_new(pthread_mutex_t *lock, Dwarf *dwarf, struct type_nam
                                 .entries = g_ptr_array_new_with_free_func(entry_free),
                                 .by_die = g_hash_table_new(NULL, NULL),
                                 .by_signature = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                                .files_by_unit = g_hash_table_new_full(NULL, NULL, NULL, unit_files_free),
+                                .declaring_files = declaring_files_new(),
                                 .strings = g_string_chunk_new(4096)};
     return catalog;
 }
@@ -67,7 +61,7 @@ void catalog_free(struct catalog *catalog)
     g_ptr_array_unref(catalog->entries);
     g_hash_table_unref(catalog->by_die);
     g_hash_table_unref(catalog->by_signature);
-    g_hash_table_unref(catalog->files_by_unit);
+    g_hash_table_unref(catalog->declaring_files);
     g_string_chunk_free(catalog->strings);
     g_free(catalog);
 }
@@ -167,35 +161,6 @@ static const struct shape *make_array(struct catalog *catalog, Dwarf_Die *die)
     return element;
 }
 
-/* A split unit without a line table of its own uses that of its skeleton. */
-static struct line_header *read_unit_files(Dwarf_CU *cu)
-{
-    struct line_header *header = g_new0(struct line_header, 1);
-    Dwarf_Die unit;
-    Dwarf_Attribute table;
-    if (dwarf_cu_die(cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL) &&
-        dwarf_attr_integrate(&unit, DW_AT_stmt_list, &table) &&
-        dwarf_cu_die(table.cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL)) {
-        struct line_sections sections = line_sections_of(dwarf_cu_getdwarf(unit.cu));
-        line_header_read(header, &sections, &unit);
-    }
-    return header;
-}
-
-/* A relative path stays so, since what is under the build's folder is the user's wherever that is.
- * dwarf_decl_file would read all the lines of the unit. */
-static char *declaring_file(struct catalog *catalog, Dwarf_Die *die)
-{
-    Dwarf_Attribute attribute;
-    Dwarf_Word number;
-    if (dwarf_formudata(dwarf_attr(die, DW_AT_decl_file, &attribute), &number))
-        return NULL;
-    struct line_header *files = g_hash_table_lookup(catalog->files_by_unit, die->cu);
-    if (!files)
-        g_hash_table_insert(catalog->files_by_unit, die->cu, files = read_unit_files(die->cu));
-    return line_header_listed_path(files, number);
-}
-
 static bool is_library_record(struct catalog *catalog, Dwarf_Die *die, const struct shape *shape)
 {
     if (catalog->is_system)
@@ -205,7 +170,7 @@ static bool is_library_record(struct catalog *catalog, Dwarf_Die *die, const str
         return !shape->name || !g_ascii_isalpha(shape->name[0]) || is_rust_library_path(shape->name);
     if (shape->name && g_str_has_prefix(shape->name, "std::"))
         return true;
-    g_autofree char *file = declaring_file(catalog, die);
+    g_autofree char *file = declaring_file(catalog->declaring_files, die);
     return file && is_system_header(file, false);
 }
 
