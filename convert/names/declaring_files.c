@@ -1,5 +1,6 @@
 #include "convert/names/declaring_files.h"
 
+#include "convert/names/attributes.h"
 #include "convert/names/line_header.h"
 
 #include <dwarf.h>
@@ -32,9 +33,8 @@ static struct line_header *read_unit_files(Dwarf_CU *cu)
 
 char *declaring_file(GHashTable *files_by_unit, Dwarf_Die *die)
 {
-    Dwarf_Attribute attribute;
     Dwarf_Word number;
-    if (dwarf_formudata(dwarf_attr(die, DW_AT_decl_file, &attribute), &number))
+    if (!number_of(die, DW_AT_decl_file, &number))
         return NULL;
     struct line_header *files = g_hash_table_lookup(files_by_unit, die->cu);
     if (!files)

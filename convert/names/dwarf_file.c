@@ -71,12 +71,17 @@ Dwarf *dwarf_file_open(struct elf_file *file, const char **damage)
     return dwarf;
 }
 
+bool dwarf_file_is_big_endian(Dwarf *dwarf)
+{
+    const char *identity = elf_getident(dwarf_getelf(dwarf), NULL);
+    return identity && identity[EI_DATA] == ELFDATA2MSB;
+}
+
 struct cursor dwarf_file_section(Dwarf *dwarf, const char *name)
 {
     static const char *const spellings[][2] = {{".", ""}, {".z", ""}, {".", ".dwo"}, {".z", ".dwo"}};
     struct elf_file file = {.elf = dwarf_getelf(dwarf)};
-    const char *identity = elf_getident(file.elf, NULL);
-    bool big_endian = identity && identity[EI_DATA] == ELFDATA2MSB;
+    bool big_endian = dwarf_file_is_big_endian(dwarf);
     for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++) {
         g_autofree char *spelled = g_strconcat(spellings[i][0], name, spellings[i][1], NULL);
         GElf_Shdr header;

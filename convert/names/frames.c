@@ -1,6 +1,7 @@
 #include "convert/names/frames.h"
 
 #include "convert/base/lock.h"
+#include "convert/names/attributes.h"
 #include "convert/names/demangle.h"
 #include "convert/names/line_table.h"
 #include "convert/names/spans.h"
@@ -87,12 +88,6 @@ static const char *text_of(Dwarf_Die *die, unsigned name)
 {
     Dwarf_Attribute attribute;
     return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
-}
-
-static bool number_of(Dwarf_Die *die, unsigned name, Dwarf_Word *value)
-{
-    Dwarf_Attribute attribute;
-    return dwarf_formudata(dwarf_attr(die, name, &attribute), value) == 0;
 }
 
 static const char *symbol_at(struct frames *frames, uint64_t address)

@@ -1,14 +1,10 @@
 #include "convert/names/members.h"
 
+#include "convert/names/attributes.h"
+#include "convert/names/dwarf_file.h"
 #include "convert/names/expressions.h"
 
 #include <dwarf.h>
-
-static bool number_of(Dwarf_Die *die, unsigned name, Dwarf_Word *number)
-{
-    Dwarf_Attribute attribute;
-    return !dwarf_formudata(dwarf_attr(die, name, &attribute), number);
-}
 
 /* False for a virtual base class, whose place is known only at run time. */
 static bool member_offset(Dwarf_Die *member, Dwarf_Word *offset)
@@ -25,19 +21,13 @@ static bool member_offset(Dwarf_Die *member, Dwarf_Word *offset)
     return true;
 }
 
-static bool is_big_endian(Dwarf_Die *die)
-{
-    const char *identity = elf_getident(dwarf_getelf(dwarf_cu_getdwarf(die->cu)), NULL);
-    return identity && identity[EI_DATA] == ELFDATA2MSB;
-}
-
 /* Narrows a bit field's place from its storage unit to its own bytes. */
 static void place_bits(Dwarf_Die *member, uint64_t bits, struct member_place *place)
 {
     Dwarf_Word first = 0, unit = place->size;
     if (number_of(member, DW_AT_bit_offset, &first)) { /* the old form counts from the unit's top bit */
         number_of(member, DW_AT_byte_size, &unit);
-        first = is_big_endian(member) ? first : unit * 8 - first - bits;
+        first = dwarf_file_is_big_endian(dwarf_cu_getdwarf(member->cu)) ? first : unit * 8 - first - bits;
     } else {
         number_of(member, DW_AT_data_bit_offset, &first);
     }

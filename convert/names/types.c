@@ -1,5 +1,7 @@
 #include "convert/names/types.h"
 
+#include "convert/names/attributes.h"
+
 #include <dwarf.h>
 #include <inttypes.h>
 
@@ -21,11 +23,10 @@ bool type_peel(Dwarf_Die *type, Dwarf_Die *plain)
 
 static uint64_t element_count(Dwarf_Die *range)
 {
-    Dwarf_Attribute attribute;
     Dwarf_Word number;
-    if (!dwarf_formudata(dwarf_attr(range, DW_AT_count, &attribute), &number))
+    if (number_of(range, DW_AT_count, &number))
         return number;
-    return dwarf_formudata(dwarf_attr(range, DW_AT_upper_bound, &attribute), &number) ? 0 : number + 1;
+    return number_of(range, DW_AT_upper_bound, &number) ? number + 1 : 0;
 }
 
 int type_dimensions(Dwarf_Die *array, uint64_t counts[DEEPEST_TYPE])
@@ -62,7 +63,7 @@ int language_of(Dwarf_Die *die)
     return dwarf_srclang(dwarf_diecu(die, &unit, NULL, NULL));
 }
 
-static bool is_c(Dwarf_Die *die)
+bool is_written_in_c(Dwarf_Die *die)
 {
     int language = language_of(die);
     return language == DW_LANG_C || language == DW_LANG_C89 || language == DW_LANG_C99 ||
@@ -120,7 +121,7 @@ static const char *pointer_sign_of(int tag)
 static void append_plain_name(GString *text, struct scopes *scopes, Dwarf_Die *type)
 {
     const char *name = dwarf_diename(type);
-    if (!name || is_c(type))
+    if (!name || is_written_in_c(type))
         g_string_append(text, keyword_of(dwarf_tag(type)));
     else if (dwarf_tag(type) != DW_TAG_base_type)
         g_string_append(text, scopes_prefix(scopes, type));

@@ -18,6 +18,7 @@ bool type_peel(Dwarf_Die *type, Dwarf_Die *plain);
 
 /* The DW_LANG_ code of the unit that holds the entry. */
 int language_of(Dwarf_Die *die);
+bool is_written_in_c(Dwarf_Die *die);
 
 /* 0 if it is not known. */
 uint64_t type_size(Dwarf_Die *type);

@@ -5,6 +5,7 @@
 
 #include "convert/base/lock.h"
 #include "convert/base/table.h"
+#include "convert/names/attributes.h"
 #include "convert/names/damage.h"
 #include "convert/names/dwarf_file.h"
 #include "convert/names/entry_tree.h"
@@ -105,9 +106,8 @@ static void search_units(struct variable_index *index)
 /* They follow their length and four more bytes. */
 static struct cursor addresses_of(Dwarf_Die *unit, struct cursor section, uint8_t offset_size)
 {
-    Dwarf_Attribute attribute;
     Dwarf_Word base;
-    if (dwarf_formudata(dwarf_attr(unit, DW_AT_addr_base, &attribute), &base) || base < 4U + offset_size)
+    if (!number_of(unit, DW_AT_addr_base, &base) || base < 4U + offset_size)
         return (struct cursor){0};
     struct cursor header = cursor_after(section, base - 4 - offset_size),
                   addresses = cursor_after(section, base);

@@ -3,6 +3,7 @@
 #include "convert/base/lock.h"
 #include "convert/base/system_code.h"
 #include "convert/base/table.h"
+#include "convert/names/attributes.h"
 #include "convert/names/declaring_files.h"
 #include "convert/names/members.h"
 
@@ -110,7 +111,7 @@ static const char *qualified_name(struct catalog *catalog, Dwarf_Die *die)
     const char *name = dwarf_diename(die);
     if (!name)
         return NULL;
-    bool has_scopes = g_strcmp0(language_name(die), "C") != 0 && dwarf_tag(die) != DW_TAG_base_type;
+    bool has_scopes = !is_written_in_c(die) && dwarf_tag(die) != DW_TAG_base_type;
     g_autofree char *whole =
         g_strconcat(has_scopes ? scopes_prefix(catalog->names->scopes, die) : "", name, NULL);
     return keep_text(catalog, whole);
@@ -135,9 +136,8 @@ static const struct shape *make_leaf(struct catalog *catalog, Dwarf_Die *die, en
     /* A complex number is aligned as its halves are, and 32-bit machines align no further than a pointer. */
     uint8_t address_size = RELIABLE_ALIGNMENT;
     Dwarf_Word encoding = 0;
-    Dwarf_Attribute attribute;
     dwarf_diecu(die, &(Dwarf_Die){0}, &address_size, NULL);
-    dwarf_formudata(dwarf_attr(die, DW_AT_encoding, &attribute), &encoding);
+    number_of(die, DW_AT_encoding, &encoding);
     shape->alignment = MAX(MIN((size & -size) / (encoding == DW_ATE_complex_float ? 2 : 1), address_size), 1);
     shape->name = kind == SHAPE_SCALAR ? qualified_name(catalog, die) : type_name(catalog->names, die);
     return shape;
@@ -276,7 +276,7 @@ static char *signature_of(Dwarf_Die *die, const char *name, uint64_t size)
 {
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%s %" PRIu64, name, size);
-    bool is_c = g_strcmp0(language_name(die), "C") == 0;
+    bool is_c = is_written_in_c(die);
     Dwarf_Die child;
     for (int end = dwarf_child(die, &child); !end; end = dwarf_siblingof(&child, &child))
         if (member_has_storage(&child))

@@ -176,8 +176,7 @@ static int compare_addresses(const void *entry, const void *address)
 
 static const void *entry_at(const struct table *table, uint64_t address)
 {
-    struct table found = table_run(table, &address, compare_addresses);
-    return found.count ? found.entries : NULL;
+    return table_run(table, &address, compare_addresses).entries;
 }
 
 const struct known_access *function_access_at(const struct function_analysis *analysis, uint64_t address)

@@ -20,8 +20,8 @@ struct surroundings {
     const struct body *body;
     const struct locals *locals;
     struct catalog *catalog; /* NULL without DWARF */
-    const struct shape *const
-        *results; /* for each instruction, what its call returns a pointer to; or NULL */
+    /* For each instruction, what its call returns a pointer to; or NULL. */
+    const struct shape *const *results;
     /* A pointer to the static data at an address. */
     struct value (*static_at)(void *state, uint64_t address);
     void *state;
