@@ -197,8 +197,7 @@ uint64_t spool_published(struct spool *spool)
     return published;
 }
 
-/* Returns how many items can be read then. */
-static uint64_t await_items(struct spool *spool, uint64_t items)
+uint64_t spool_await(struct spool *spool, uint64_t items)
 {
     pthread_mutex_lock(&spool->lock);
     while (spool->published < items && !spool->closed && !spool->error)
@@ -206,11 +205,6 @@ static uint64_t await_items(struct spool *spool, uint64_t items)
     uint64_t published = spool->published;
     pthread_mutex_unlock(&spool->lock);
     return published;
-}
-
-bool spool_await(struct spool *spool, uint64_t items)
-{
-    return await_items(spool, items) >= items;
 }
 
 void spool_reader_init(struct spool_reader *reader, struct spool *spool, uint64_t first, uint64_t end,
@@ -236,7 +230,7 @@ bool spool_reader_fill(struct spool_reader *reader)
     struct spool *spool = reader->spool;
     if (reader->next == reader->end)
         return false;
-    uint64_t published = await_items(spool, reader->next + 1), end = MIN(published, reader->end);
+    uint64_t published = spool_await(spool, reader->next + 1), end = MIN(published, reader->end);
     if (spool->error || end <= reader->next)
         return false;
 

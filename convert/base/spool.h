@@ -47,8 +47,8 @@ void spool_close(struct spool *spool);
 /* Reports whether every write and read so far has worked. */
 bool spool_check(const struct spool *spool, GError **err);
 uint64_t spool_published(struct spool *spool);
-/* Waits until so many items can be read. False if they never will be. */
-bool spool_await(struct spool *spool, uint64_t items);
+/* Waits until so many items can be read, or no more will come. Returns how many can. */
+uint64_t spool_await(struct spool *spool, uint64_t items);
 
 /* Room for one more item, which the caller fills before it is handed on. */
 static inline void *spool_append(struct spool *spool)

@@ -222,8 +222,7 @@ static void take(sqlite3_context *context, G_GNUC_UNUSED int count, sqlite3_valu
     access.starts[0] = t->table_rows->len;
     int64_t site_id = sqlite3_value_int64(fields[t->site_run->plan.column]);
     const struct cached_text *site = slot_of(t->site_run, site_id, site_id);
-    for (size_t line = 0; line < 2; line++)
-        prefetch((const char *)site + HOST_LINE_SIZE * line);
+    prefetch_range(site, (size_t)2 * HOST_LINE_SIZE);
     for (int i = 0; i < ACCESS_COLUMNS; i++) {
         access.values[i] = sqlite3_value_int64(fields[i]);
         put_if(t->table_rows, access.values[i] || sqlite3_value_type(fields[i]) != SQLITE_NULL,

@@ -95,7 +95,7 @@ bool insert_spool_directly(struct store *store, const struct table_description *
                            bool *written, GError **err)
 {
     *written = false;
-    if (!store->new_path || !spool_await(rows, DIRECT_LEAST_ROWS))
+    if (!store->new_path || spool_await(rows, DIRECT_LEAST_ROWS) < DIRECT_LEAST_ROWS)
         return true;
     struct walk walk = {.store = store, .table = table};
     spool_reader_init_all(&walk.reader, rows);

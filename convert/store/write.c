@@ -66,8 +66,7 @@ static bool store_spellings(struct store *store, const struct trace *trace, GErr
 static bool insert_line_accesses(struct store *store, struct spool *accesses, GError **err)
 {
     enum { FEW = 1000 };
-    spool_await(accesses, UINT64_MAX);
-    uint64_t count = spool_published(accesses);
+    uint64_t count = spool_await(accesses, UINT64_MAX);
     g_auto(GStrv) index = NULL;
     g_autofree char *query = g_strdup_printf(
         "SELECT sql FROM sqlite_master WHERE name = 'line_access_by_line' AND %" PRIu64 " > %d AND "
