@@ -31,7 +31,7 @@ def apply_fix(source, fix):
     for keyword, name in re.findall(r"`struct (alignas\(\d+\)) (\w+)`", fix):
         edited = replace_once(rf"^(struct|class) {name}\b", rf"\1 {keyword} {name}", edited)
     for names, keyword in re.findall(rf"[Dd]eclare {NAMES}(?:, the first member of `\w+`,)? with `(\w+\(\d+\))`", fix):
-        for name in re.findall(r"`(\w+)`", names):
+        for name in re.findall(r"(\w+)`", names):
             edited = align_declaration(edited, name, keyword)
     for array, keyword in re.findall(r"the first member of the elements of `\w+\.(\w+)` with `(.+?)`", fix):
         edited = replace_once(rf"struct \{{([^{{}}]+\}} {array}\[)", rf"struct {{ {keyword} \1", edited)
