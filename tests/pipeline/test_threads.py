@@ -7,7 +7,7 @@ import pytest
 
 from support import ROOT
 from support.engines import mixed_inputs
-from support.programs import Build, recording_in, segments
+from support.programs import Build, code_segment, recording_in
 
 pytestmark = pytest.mark.slow
 
@@ -29,7 +29,7 @@ def test_conversion_of_one_input(perfmemdb, convert, make_trace, tmp_path):
 def test_inputs_that_share_a_program(perfmemdb, convert, tmp_path):
     """They read its units and analyse its functions at the same time."""
     program = Build().compile(ROOT / "tests/programs/styles/shared_table.cpp", tmp_path)
-    code, = (segment for segment in segments(program) if "E" in segment.flags)
+    code = code_segment(program)
     places = range(code.address, code.address + code.size)
     inputs = [perfmemdb.save(recording_in(program, random.Random(seed).sample(places, 1000), exact=True))
               for seed in range(6)]

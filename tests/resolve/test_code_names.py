@@ -5,7 +5,7 @@ import re
 import pytest
 
 from support import ROOT
-from support.programs import BUILDS, Build, addr2line, debug_file, recording_in, run, segments, symbols
+from support.programs import BUILDS, Build, addr2line, code_segment, debug_file, recording_in, run, symbols
 from support.record import PAGE_FAULTS
 from support.tiers import quick_one_in
 
@@ -14,7 +14,7 @@ C, CXX = ROOT / "tests/programs/touch.c", ROOT / "tests/programs/touch_classes.c
 
 def stored_frames(db, program):
     """{address in the program: frames}, in the form of addr2line()."""
-    code, = (segment for segment in segments(program) if "E" in segment.flags)
+    code = code_segment(program)
     frames = {}
     for site, offset, *frame in db.rows("""
             SELECT DISTINCT site_id, cs.file_offset, symbol, source_file, source_line

@@ -6,14 +6,15 @@ import shutil
 import pytest
 
 from support import ROOT
-from support.programs import Build, addr2line, recording_in, run, segments, symbols
+from support.programs import Build, addr2line, code_segment, recording_in, run, symbols
 from support.tiers import quick_one_in
 
 SMALL, LARGE = ROOT / "tests/programs/touch.c", ROOT / "tests/programs/styles/shared_table.cpp"
 
 
-def bytes_of(program, *functions):
-    return [start + i for start, size in map(symbols(program).get, functions) for i in range(size)]
+def bytes_of(program, function):
+    start, size = symbols(program)[function]
+    return range(start, start + size)
 
 
 def stored_lines(convert, program, addresses, **options):
@@ -37,7 +38,7 @@ def assert_equal_to_llvm(convert, program, addresses, **options):
     ("clang", 4, []), ("clang", 5, ["-gdwarf64"]), ("clang", 5, ["-gembed-source"])], ids=str)
 def test_every_byte_of_a_program_equals_llvm(convert, tmp_path, compiler, dwarf, flags):
     program = Build(compiler, dwarf=dwarf).compile(LARGE, tmp_path, *flags)
-    code, = (segment for segment in segments(program) if "E" in segment.flags)
+    code = code_segment(program)
     assert len(assert_equal_to_llvm(convert, program, range(code.address, code.address + code.size))) > 50
 
 
@@ -63,7 +64,9 @@ def test_lines_of_a_discarded_function_are_not_mixed_with_the_others(convert, tm
     main, dead = "int main(void) {" + "v++;" * 200 + "}\n", "void dead(void) {\n" + "v++;\n" * 999 + "}"
     source.write_text("volatile int v;" + main + dead)
     program = Build(optimize=0).compile(source, tmp_path, "-ffunction-sections", "-Wl,--gc-sections", *flags)
-    assert set(stored_lines(convert, program, bytes_of(program, "main"))) == {(str(source), 1)}
+    db = convert(recording_in(program, bytes_of(program, "main")))
+    assert "debug_file_unusable" not in db.diagnostics()
+    assert set(db.accesses("symbol, source_file, source_line")) == {("main", str(source), 1)}
 
 
 def test_a_line_without_code_at_the_end_of_a_function_is_not_given_to_the_next(convert, tmp_path):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pytest
 
 from support import ROOT
-from support.programs import Build, build_id, run, segments, symbols
+from support.programs import Build, build_id, code_segment, run, symbols
 from synth import MEMORY_SAMPLE, Event, Recording, Sample
 
 pytestmark = pytest.mark.slow
@@ -90,7 +90,7 @@ class Dump(NamedTuple):
         return recording
 
     def map(self, recording, path, **options):
-        code, = (segment for segment in segments(self.program) if "E" in segment.flags)
+        code = code_segment(self.program)
         recording.mmap2(100, code.address, code.size, str(path), pgoff=code.offset, executable=True,
                         **{"build_id": build_id(self.program)} | options)
 

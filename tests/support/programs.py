@@ -86,6 +86,11 @@ def segments(program):
     return [Segment(*(int(number, 16) for number in row[:4]), row[4]) for row in rows]
 
 
+def code_segment(program):
+    code, = (segment for segment in segments(program) if "E" in segment.flags)
+    return code
+
+
 def addr2line(program, addresses, tool="addr2line"):
     """{address: [(function, file, line), ...]}, innermost first, with None for what is unknown."""
     text = run(tool, "-a", "-f", "-C", "-i", "-e", program, input="".join(f"{a:#x}\n" for a in addresses))
@@ -102,7 +107,7 @@ def recording_in(program, addresses, *events, path=None, with_id=True, arch="x86
     """A Recording with an access from each of the program's own code addresses, as if it ran from `path`."""
     bias = 0x7F1200000000
     recording = Recording(*events, arch=arch)
-    code, = (segment for segment in segments(program) if "E" in segment.flags)
+    code = code_segment(program)
     start, end = code.address & -page, (code.address + code.size + page - 1) & -page
     recording.mmap2(100, bias + start, end - start, str(path or program), pgoff=code.offset & -page, executable=True,
                     build_id=build_id(program) if with_id else b"", inode=77)
